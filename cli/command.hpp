@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,7 @@ class Arguments {
   void count(const std::string& name, std::uint64_t& value, std::uint64_t least,
              const std::string& help, Need need = Need::optional);
   void number(const std::string& name, double& value, const std::string& help);
+  void number(const std::string& name, std::optional<double>& value, const std::string& help);
 
  private:
   CLI::App& app_;

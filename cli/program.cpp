@@ -96,6 +96,11 @@ void Arguments::number(const std::string& name, double& value, const std::string
   app_.add_option(name, value, help);
 }
 
+void Arguments::number(const std::string& name, std::optional<double>& value,
+                       const std::string& help) {
+  app_.add_option(name, value, help);
+}
+
 int run_program(int argc, const char* const* argv, const Registry& variants) {
   machine::restore_starting_affinity();
   CLI::App app("Graph Code Bench: exact Graph Code search, verified and timed.", "graphcode");

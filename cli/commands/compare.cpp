@@ -1,8 +1,7 @@
 // graphcode compare: two runs, point by point.
-#include <algorithm>
 #include <cmath>
 #include <iostream>
-#include <limits>
+#include <optional>
 
 #include "cli/command.hpp"
 #include "harness/results/comparison.hpp"
@@ -12,7 +11,13 @@ namespace graphcode::cli {
 namespace {
 
 constexpr int exit_slower = 3;
-constexpr double not_given = std::numeric_limits<double>::infinity();
+
+std::optional<double> as_share(std::optional<double> percent) {
+  if (!percent) return std::nullopt;
+  if (!std::isfinite(*percent) || *percent < 0)
+    throw UsageError("--fail-if-slower and --noise take a percentage of 0 or more");
+  return *percent / 100;
+}
 
 void introduce(const char* letter, const harness::RunResults& results) {
   const harness::Json& run = results.run;
@@ -40,21 +45,18 @@ class Compare final : public Command {
   }
 
   int run(const Registry& /*variants*/) override {
-    if (std::isnan(tolerated_percent_ + noise_percent_) ||
-        std::min(tolerated_percent_, noise_percent_) < 0)
-      throw UsageError("--fail-if-slower and --noise take a percentage of 0 or more");
+    const std::optional<double> tolerated = as_share(tolerated_percent_);
+    const std::optional<double> noise = as_share(noise_percent_);
     const harness::RunResults a = harness::read_run(a_);
     const harness::RunResults b = harness::read_run(b_);
-    std::optional<double> noise;
-    if (noise_percent_ != not_given) noise = noise_percent_ / 100;
     const harness::Comparison comparison = harness::compare_runs(a, b, noise);
     introduce("A", a);
     introduce("B", b);
     std::cout << harness::comparison_table(comparison) << std::flush;
-    if (tolerated_percent_ == not_given) return 0;
+    if (!tolerated) return 0;
     int status = 0;
     for (const harness::PointComparison& point : comparison.points) {
-      if (!harness::has_regressed(point, tolerated_percent_ / 100)) continue;
+      if (!harness::has_regressed(point, *tolerated)) continue;
       std::cerr << "graphcode: " << point.b->point.label()
                 << (point.b->is_ok() ? " is slower" : " no longer has a time") << '\n';
       status = exit_slower;
@@ -65,8 +67,8 @@ class Compare final : public Command {
  private:
   std::string a_;
   std::string b_;
-  double tolerated_percent_ = not_given;
-  double noise_percent_ = not_given;
+  std::optional<double> tolerated_percent_;
+  std::optional<double> noise_percent_;
 };
 
 }  // namespace

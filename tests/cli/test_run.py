@@ -232,6 +232,14 @@ def test_compare_finds_a_slowdown(graphcode, kept_run, tmp_path):
     graphcode("compare", kept_run, slow, "--fail-if-slower", 1000)
 
 
+@pytest.mark.parametrize("flag", ["--noise", "--fail-if-slower"])
+@pytest.mark.parametrize("percent", ["-1", "inf", "nan"])
+def test_compare_refuses_what_is_no_percentage(graphcode, kept_run, flag, percent):
+    refused = graphcode("compare", kept_run, kept_run, f"{flag}={percent}", check=False)
+    assert refused.returncode == 2
+    assert "take a percentage of 0 or more" in refused.stderr
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
