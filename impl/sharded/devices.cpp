@@ -30,16 +30,6 @@ const VariantInfo& cpu_partner(const std::string& of) {
   return same != nullptr ? *same : inner_variant("openmp/sparse");
 }
 
-/// Each GPU has a host thread that spins while it waits, and would stall a CPU thread on its core.
-void leave_a_thread_for_each_gpu(std::vector<Member>& members) {
-  const auto gpus = static_cast<unsigned>(std::count_if(
-      members.begin(), members.end(), [](const Member& one) { return one.variant->uses_gpu; }));
-  for (Member& member : members) {
-    if (member.variant->uses_gpu) continue;
-    member.options.threads = std::max(member.options.threads, gpus + 1) - gpus;
-  }
-}
-
 std::vector<Member> list_members(const Options& options) {
   const VariantInfo& inner = inner_variant(options.text("of"));
   if (!inner.uses_gpu)

@@ -13,6 +13,15 @@ double Team::steady_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+void leave_a_thread_for_each_gpu(std::vector<Member>& members) {
+  const auto gpus = static_cast<unsigned>(std::count_if(
+      members.begin(), members.end(), [](const Member& one) { return one.variant->uses_gpu; }));
+  for (Member& member : members) {
+    if (member.variant->uses_gpu) continue;
+    member.options.threads = std::max(member.options.threads, gpus + 1) - gpus;
+  }
+}
+
 Team::Team(std::vector<Member> members, std::function<double()> clock)
     : members_(std::move(members)),
       clock_(std::move(clock)),

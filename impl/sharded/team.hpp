@@ -16,6 +16,9 @@ struct Member {
   Options options;
 };
 
+/// Each GPU has a host thread that spins while it waits, and would stall a CPU thread on its core.
+void leave_a_thread_for_each_gpu(std::vector<Member>& members);
+
 /// Variants that rank one part of a collection each, at the same time.
 class Team {
  public:

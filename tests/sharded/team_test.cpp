@@ -49,6 +49,21 @@ TEST(Team, MergesTiesAcrossBordersAndEmptyShards) {
   expect_exact(team, items);
 }
 
+TEST(Team, LeavesAThreadForEachGpuAndOneForTheCpu) {
+  VariantInfo on_gpu;
+  on_gpu.uses_gpu = true;
+  const VariantInfo on_cpu;
+  const auto cpu_threads = [&](unsigned threads, std::size_t gpus) {
+    std::vector<sharded::Member> members(gpus, {&on_gpu, {threads, {}}});
+    members.push_back({&on_cpu, {threads, {}}});
+    sharded::leave_a_thread_for_each_gpu(members);
+    return members.back().options.threads;
+  };
+  EXPECT_EQ(cpu_threads(16, 0), 16U);
+  EXPECT_EQ(cpu_threads(16, 2), 14U);
+  EXPECT_EQ(cpu_threads(2, 3), 1U);
+}
+
 TEST(Team, TakesMoreMembersThanItems) {
   const Collection collection = articles(3);
   for (const std::size_t count : {0, 1, 2}) {
