@@ -5,7 +5,7 @@ sizes: [1000, 10000, 100000, all]
 queries: 1
 top: all
 variants:
-  - {name: sequential/thesis, time_limit: 20}
+  - {name: sequential/thesis, time_limit: 30}
   - sequential/dense
   - sequential/sparse
   - sequential/index
