@@ -16,6 +16,14 @@ constexpr std::size_t waves_per_flight = 4;
 constexpr std::uint32_t lone_probes = 256;
 constexpr std::uint32_t batch_probes = 2048;
 
+/// A lone query leaves most of the GPU idle while each block looks up the edges of `top` items or
+/// more. If that is long work and the collection is small, the whole GPU scores every item sooner.
+bool is_quicker_in_full(const Query& query, std::size_t top, std::size_t items) {
+  constexpr std::size_t quick_probes = 1U << 14U;
+  constexpr std::size_t items_worth_a_candidate = 2048;
+  return top * query.edges.size() > quick_probes && top * items_worth_a_candidate > items;
+}
+
 std::size_t words_of(const Query& query) {
   return query.terms.size() + divide_up(query.edges.size() * sizeof(Edge), sizeof(std::uint32_t));
 }
@@ -66,7 +74,9 @@ std::vector<std::size_t> TopSearch::rank(const Placed& placed, Span<const Query>
   for (Flight& flight : flights_) flight.members = {};
   for (std::size_t q = 0; q < queries.size(); ++q) {
     const std::size_t kind = narrow_[0].takes(queries[q]) ? 0 : 1;
-    const bool suits = out.length() <= most_top && narrow_[kind].takes(queries[q]);
+    const bool suits = out.length() <= most_top && narrow_[kind].takes(queries[q]) &&
+                       !(queries.size() == 1 &&
+                         is_quicker_in_full(queries[q], out.length(), placed.layout.items()));
     (suits ? members_[kind] : call.left).push_back(q);
   }
   std::size_t launches = 0;
