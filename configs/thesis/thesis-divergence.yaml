@@ -1,6 +1,9 @@
-# What do uneven matrix sizes cost? Sorted by size, a warp's items take about equally long.
+# What do uneven matrix sizes cost? Sorted by size, a warp's items take about equally long. Sorting
+# also heaps the largest items on a few multiprocessors, so a single one shows divergence alone.
 dataset: {generate: wapo, items: 100000, seed: 1}
 queries: 1
 order: [loaded, by_size]
-variants: [cuda/naive, cuda/tiled, cuda/warp, cuda/dynamic]
+variants:
+  - {name: [cuda/naive, cuda/tiled, cuda/warp, cuda/dynamic]}
+  - {name: [cuda/naive, cuda/tiled, cuda/warp], block: 1024, max_blocks: 1}
 repetitions: 10
