@@ -3,20 +3,6 @@
 #include <algorithm>
 
 namespace graphcode::cpu {
-namespace {
-
-/// A few groups for each worker let fast cores take over from slow ones. That is worth shrinking
-/// the groups in proportion, but no further: a group's queries share what is in the cache.
-std::size_t count_groups(std::size_t queries, std::size_t largest_group, unsigned workers) {
-  constexpr std::size_t wanted_rounds = 4;
-  const std::size_t full_round = largest_group * workers;
-  const std::size_t rounds =
-      std::max(divide_up(queries, full_round),
-               std::min(wanted_rounds, queries * wanted_rounds / full_round));
-  return std::min(queries, rounds * workers);
-}
-
-}  // namespace
 
 void GroupedSearch::prepare(CollectionView items, const Options& options) {
   team_ = make_team_(options.threads);
@@ -47,7 +33,8 @@ void GroupedSearch::search_alone(Span<const Query> queries, Rankings& out, Phase
   PhaseTimes wall;
   PhaseClock wall_clock(phases == nullptr ? nullptr : &wall);
 
-  const std::size_t groups = count_groups(queries.size(), largest_group(), workers());
+  const std::size_t rounds = divide_up(queries.size(), largest_group() * workers());
+  const std::size_t groups = std::min(queries.size(), rounds * workers());
   team_->run(groups, [&](std::size_t group, unsigned worker) {
     if (!alone_[worker]) alone_[worker] = make_searcher();
     Solo solo;
