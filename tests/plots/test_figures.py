@@ -133,6 +133,16 @@ def test_order_and_cache_are_ratios_of_otherwise_equal_points(tmp_path):
     assert column(found["ladder"], "median_s") == [4]
 
 
+def test_order_is_also_compared_on_a_part_of_the_gpu(tmp_path):
+    part = {"options": {"max_blocks": "1"}}
+    points = [point("cuda/naive", 9, 4), point("cuda/naive", 9, 5, order="by_size")]
+    points += [point("cuda/naive", 9, 40, **part)]
+    points += [point("cuda/naive", 9, 20, order="by_size", **part)]
+    chart = charts(write(tmp_path, points))["item-order"]
+    assert column(chart, "ratio") == [1.25, 0.5]
+    assert "max_blocks=1" in chart.body.rows[1].label
+
+
 def test_batches_of_different_sizes_share_a_ladder(sweeps):
     options = [row["options"] for row in numbers(sweeps["ladder-top-all-batched"])]
     assert options == ["batch=64", "batch=4096"]

@@ -25,7 +25,7 @@ class _Contrast(NamedTuple):
 def item_order(run: Run) -> Iterator[Chart]:
     note = (
         "Sorting by size gives neighbouring threads equal work, so a ratio below 1 is what uneven "
-        "items cost."
+        "items cost. It can also load the multiprocessors unevenly, and give a ratio above 1."
     )
     title = "Items sorted by size against items as loaded"
     change = _Contrast("item-order", title, "loaded", "sorted", _sorted, note)
@@ -57,7 +57,8 @@ def _contrast(run: Run, contrast: _Contrast) -> Iterator[Chart]:
     columns.append(Column("ratio", "Ratio", text.factor, ("ratio_low", "ratio_high")))
     for experiment in experiments(run):
         changed = contrast.change(experiment.workload)
-        twins = {p: known.get((p.variant, p.settings, p.items, changed)) for p in experiment.points}
+        points = experiment.all_points
+        twins = {p: known.get((p.variant, p.settings, p.items, changed)) for p in points}
         pairs = {point: twin for point, twin in twins.items() if twin and twin is not point}
         if not any(point.time and twin.time for point, twin in pairs.items()):
             continue
