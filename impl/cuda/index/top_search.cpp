@@ -74,9 +74,9 @@ std::vector<std::size_t> TopSearch::rank(const Placed& placed, Span<const Query>
   for (Flight& flight : flights_) flight.members = {};
   for (std::size_t q = 0; q < queries.size(); ++q) {
     const std::size_t kind = narrow_[0].takes(queries[q]) ? 0 : 1;
-    const bool goes_in_full =
-        queries.size() == 1 && is_quicker_in_full(queries[q], out.length(), placed.layout.items());
-    const bool suits = out.length() <= most_top && narrow_[kind].takes(queries[q]) && !goes_in_full;
+    const bool suits = out.length() <= most_top && narrow_[kind].takes(queries[q]) &&
+                       (queries.size() != 1 ||
+                        !is_quicker_in_full(queries[q], out.length(), placed.layout.items()));
     (suits ? members_[kind] : call.left).push_back(q);
   }
   std::size_t launches = 0;
