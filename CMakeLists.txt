@@ -12,6 +12,10 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The Python module links the same libraries as the program. Hidden symbols keep them as fast.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
 # A unity build makes one unit of each library, so a clash of names shows at once and everywhere.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
@@ -27,7 +31,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 if(GRAPHCODE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
-    "-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/fuzz/ignored.txt")
+    "-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/ignored.txt")
   add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -36,14 +40,15 @@ include(Library)
 include(Cuda)
 find_package(Threads REQUIRED)
 
-set(library_folders core io text impl machine search harness cluster gcsim cli)
+set(library_folders core io import machine search harness cluster gcsim cli)
 foreach(folder IN LISTS library_folders)
-  add_subdirectory(${folder})
+  add_subdirectory(src/${folder})
 endforeach()
+add_subdirectory(impl)
 include(Install)
 
 if(GRAPHCODE_FUZZ)
-  add_subdirectory(fuzz)
+  add_subdirectory(tests/fuzz)
 endif()
 
 if(GRAPHCODE_TESTS)

@@ -8,12 +8,11 @@ install(FILES "${PROJECT_BINARY_DIR}/gcsim-link" DESTINATION bin RENAME gcsim)
 install(DIRECTORY plots/graphcode_plots DESTINATION share/graphcode/python
   PATTERN __pycache__ EXCLUDE)
 
-foreach(folder IN LISTS library_folders)
+foreach(folder IN LISTS library_folders ITEMS impl)
   set_target_properties(graphcode_${folder} PROPERTIES EXPORT_NAME ${folder})
   install(TARGETS graphcode_${folder} EXPORT graphcode DESTINATION lib)
-  install(DIRECTORY ${folder} DESTINATION include/graphcode
-    FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
 endforeach()
+install(DIRECTORY include/graphcode DESTINATION include)
 
 include(CMakePackageConfigHelpers)
 set(package "${PROJECT_BINARY_DIR}/package")

@@ -4,6 +4,4 @@ function(graphcode_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(graphcode_${name} STATIC ${sources})
-  target_include_directories(graphcode_${name} PUBLIC
-    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" $<INSTALL_INTERFACE:include/graphcode>)
 endfunction()

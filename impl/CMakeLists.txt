@@ -1,13 +1,13 @@
 include(Variants)
 
-add_library(graphcode_impl STATIC pages.cpp unbuilt.cpp)
+add_library(graphcode_impl STATIC cost_model.cpp pages.cpp unbuilt.cpp)
 target_link_libraries(graphcode_impl PUBLIC graphcode_core)
 # What the compiler inlines into timed code must not depend on which files are built together.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   set_target_properties(graphcode_core graphcode_impl PROPERTIES UNITY_BUILD OFF)
 endif()
 
-foreach(folder index sequential openmp tbb cuda sharded)
+foreach(folder index cpu sequential openmp tbb cuda sharded)
   add_subdirectory(${folder})
 endforeach()
 

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <new>
 
-#include "core/errors.hpp"
 #include "core/quantities.hpp"
+#include "graphcode/errors.hpp"
 
 namespace graphcode {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/variant.hpp"
+#include "graphcode/variant.hpp"
 
 namespace graphcode {
 

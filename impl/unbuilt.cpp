@@ -33,7 +33,7 @@ VariantInfo unbuilt_variant(const std::string& name, const std::string& idea,
   info.options = family_options(family);
   info.uses_gpu = family == "cuda" || family == "sharded";
   info.uses_threads = !info.uses_gpu || name == "sharded/devices";
-  info.obstacle = [reason] { return reason; };
+  info.skip_reason = [reason] { return reason; };
   return info;
 }
 

@@ -1,6 +1,7 @@
 // A thread for each pair of an item and a cell of the query's matrix.
 #pragma once
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/dense_kernel.hpp"
 #include "impl/cuda/support/threads.cuh"
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <type_traits>
 
-#include "core/errors.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/cuda/order/radix_order.hpp"
 #include "impl/cuda/spmv/vectors.hpp"
 

@@ -2,6 +2,7 @@
 //
 // A top k of up to 128 goes to index/top_kernel.cu, which counts terms and scores few items in
 // full. A longer ranking, or a query with too many ties for that, goes to index/score_all.cu.
+#include "impl/cost_model.hpp"
 #include "impl/cuda/index/score_all.hpp"
 #include "impl/cuda/index/top_search.hpp"
 
@@ -38,10 +39,19 @@ class IndexKernel : public Kernel {
 }  // namespace cuda
 
 VariantInfo cuda_index() {
-  return cuda::kernel_variant(
+  VariantInfo info = cuda::kernel_variant(
       "cuda/index",
       "An inverted index: touches only what the query shares, and prunes a top k exactly",
       {index::tile_option()}, cuda::make_kernel<cuda::IndexKernel>, index::estimate_bytes);
+  CostModel cost;
+  cost.start = 0.5;
+  cost.prepare_per_entry = 32e-9;
+  cost.per_query = 0.1e-6;
+  cost.query_per_entry = 8e-15;
+  cost.tied_query_per_entry = 1e-12;
+  cost.per_ranked_item = 0.2e-9;
+  info.cost = cost;
+  return info;
 }
 
 }  // namespace graphcode

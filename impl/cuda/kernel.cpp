@@ -72,7 +72,7 @@ VariantInfo kernel_variant(std::string name, std::string idea, std::vector<Optio
   info.options.push_back(gpu_option());
   info.uses_gpu = true;
   info.make = [make = std::move(make)] { return std::make_unique<ResidentVariant>(make); };
-  info.obstacle = gpu_obstacle;
+  info.skip_reason = gpu_skip_reason;
   info.estimate = [estimate = std::move(estimate)](CollectionView items, const Options&) {
     Footprint bytes;
     bytes.device = estimate(items) + Ranker::estimate_working_bytes(items.size());

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/variant.hpp"
+#include "graphcode/variant.hpp"
 #include "impl/cuda/layout/layout.hpp"
 #include "impl/cuda/order/ordering.hpp"
 #include "impl/cuda/query_tables.hpp"

@@ -2,6 +2,7 @@
 //
 // The work is sequential/dense's, unchanged. Neighbouring threads read different records, so no
 // load coalesces, and a warp takes as long as its largest item.
+#include "core/arithmetic.hpp"
 #include "impl/cuda/dense_kernel.hpp"
 #include "impl/cuda/support/threads.cuh"
 

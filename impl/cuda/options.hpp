@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/options.hpp"
+#include "graphcode/variant.hpp"
 
 namespace graphcode {
 namespace cuda {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/layout/records.hpp"
 
 namespace graphcode::cuda {

@@ -2,11 +2,11 @@
 
 #include <cstdint>
 
-#include "core/portable.hpp"
-#include "core/query.hpp"
+#include "core/arithmetic.hpp"
+#include "graphcode/collection.hpp"
+#include "impl/cpu/dense_score.hpp"
 #include "impl/cuda/layout/layout.hpp"
 #include "impl/cuda/support/memory.hpp"
-#include "impl/sequential/dense_score.hpp"
 
 namespace graphcode {
 namespace cuda {

@@ -6,6 +6,8 @@
 // before its first lookup, and the next item's header with them.
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
+#include "impl/cost_model.hpp"
 #include "impl/cuda/kernel.hpp"
 #include "impl/cuda/layout/sparse.hpp"
 #include "impl/cuda/options.hpp"
@@ -201,10 +203,19 @@ class SparseKernel : public Kernel {
 }  // namespace cuda
 
 VariantInfo cuda_sparse() {
-  return cuda::kernel_variant("cuda/sparse",
-                              "A warp scans an item's terms and edge list, touching no zeros",
-                              {cuda::block_option("512"), cuda::max_blocks_option()},
-                              cuda::make_kernel<cuda::SparseKernel>, cuda::SparseLayout::bytes_for);
+  VariantInfo info = cuda::kernel_variant(
+      "cuda/sparse", "A warp scans an item's terms and edge list, touching no zeros",
+      {cuda::block_option("512"), cuda::max_blocks_option()}, cuda::make_kernel<cuda::SparseKernel>,
+      cuda::SparseLayout::bytes_for);
+  CostModel cost;
+  cost.start = 0.5;
+  cost.prepare_per_entry = 12e-9;
+  cost.per_query = 20e-6;
+  cost.query_per_entry = 2e-12;
+  cost.tied_query_per_entry = 2e-12;
+  cost.per_ranked_item = 0.2e-9;
+  info.cost = cost;
+  return info;
 }
 
 }  // namespace graphcode

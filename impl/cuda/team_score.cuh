@@ -1,6 +1,7 @@
 // A team of threads, a warp or a block, scores one dense item.
 #pragma once
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/dense_kernel.hpp"
 #include "impl/cuda/support/threads.cuh"
 

@@ -5,6 +5,7 @@
 // items' dictionaries pass through shared memory 16 terms at a time, in coalesced reads. Shared
 // memory use does not depend on the size of the query or of any item. Warps share nothing, so a
 // large item holds up only its own.
+#include "core/arithmetic.hpp"
 #include "impl/cuda/dense_kernel.hpp"
 #include "impl/cuda/support/threads.cuh"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
 #include "impl/index/edge_builder.hpp"
 #include "impl/index/term_builder.hpp"

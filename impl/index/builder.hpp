@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "core/collection.hpp"
-#include "core/options.hpp"
+#include "graphcode/collection.hpp"
+#include "graphcode/variant.hpp"
 #include "impl/index/tile.hpp"
 
 namespace graphcode {

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/arithmetic.hpp"
+
 namespace graphcode::index {
 namespace {
 

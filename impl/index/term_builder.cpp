@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
+
 namespace graphcode::index {
 
 TermBuilder::TermBuilder(CollectionView items) : items_(items), rows_(items.term_count()) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/collection.hpp"
+#include "graphcode/collection.hpp"
 #include "impl/index/tile.hpp"
 #include "impl/pages.hpp"
 #include "impl/tally.hpp"

@@ -7,8 +7,8 @@
 
 #include <cstdint>
 
-#include "core/graph.hpp"
-#include "core/portable.hpp"
+#include "core/arithmetic.hpp"
+#include "graphcode/collection.hpp"
 
 namespace graphcode {
 namespace index {

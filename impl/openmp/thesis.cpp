@@ -1,6 +1,6 @@
 // The thesis's baseline, with the items spread over OpenMP threads.
+#include "impl/cpu/variants.hpp"
 #include "impl/openmp/team.hpp"
-#include "impl/sequential/variants.hpp"
 
 namespace graphcode {
 

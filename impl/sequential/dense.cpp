@@ -1,9 +1,9 @@
 // The baseline with integer ids for strings: cuda/naive's work on one core.
 //
 // Against sequential/thesis, only the type of a term differs.
-#include "impl/sequential/matrices.hpp"
-#include "impl/sequential/sorting_search.hpp"
-#include "impl/sequential/variants.hpp"
+#include "impl/cpu/matrices.hpp"
+#include "impl/cpu/sorting_search.hpp"
+#include "impl/cpu/variants.hpp"
 
 namespace graphcode {
 namespace cpu {

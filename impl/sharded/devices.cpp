@@ -3,8 +3,8 @@
 #include <numeric>
 #include <sstream>
 
-#include "core/errors.hpp"
 #include "core/quantities.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/cuda/support/device.hpp"
 #include "impl/registry.hpp"
 #include "impl/sharded/options.hpp"
@@ -103,7 +103,7 @@ VariantInfo sharded_devices() {
   info.uses_gpu = true;
   info.uses_threads = true;
   info.make = [] { return std::make_unique<sharded::DevicesVariant>(); };
-  info.obstacle = cuda::gpu_obstacle;
+  info.skip_reason = cuda::gpu_skip_reason;
   info.estimate = [](CollectionView items, const Options& options) {
     const VariantInfo& inner = sharded::inner_variant(options.text("of"));
     return inner.estimate(items, options.with_defaults(inner.options));

@@ -1,6 +1,6 @@
 #include "impl/sharded/options.hpp"
 
-#include "core/errors.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/registry.hpp"
 
 namespace graphcode::sharded {

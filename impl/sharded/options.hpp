@@ -3,8 +3,7 @@
 
 #include <string>
 
-#include "core/options.hpp"
-#include "core/variant.hpp"
+#include "graphcode/variant.hpp"
 
 namespace graphcode::sharded {
 

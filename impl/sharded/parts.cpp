@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/portable.hpp"
+#include "core/arithmetic.hpp"
 
 namespace graphcode::sharded {
 

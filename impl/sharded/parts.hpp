@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/collection.hpp"
+#include "graphcode/collection.hpp"
 
 namespace graphcode::sharded {
 

@@ -7,9 +7,9 @@
 #include <array>
 #include <deque>
 
-#include "core/errors.hpp"
 #include "core/merge.hpp"
 #include "core/quantities.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/cuda/options.hpp"
 #include "impl/cuda/ranker.hpp"
 #include "impl/cuda/support/device.hpp"
@@ -51,8 +51,8 @@ class StreamVariant : public Variant {
  public:
   void prepare(CollectionView items, const Options& options) override {
     const VariantInfo& inner = inner_variant(options.text("of"));
-    const std::string obstacle = inner.obstacle();
-    if (!obstacle.empty()) throw Unsupported(obstacle);
+    const std::string skip_reason = inner.skip_reason();
+    if (!skip_reason.empty()) throw Unsupported(skip_reason);
     const cuda::MakeKernel make = cuda::kernel_of(inner);
     if (!make)
       throw Unsupported("'of' must name a CUDA variant, and " + inner.name + " is not one");
@@ -197,7 +197,7 @@ VariantInfo sharded_stream() {
   info.options = {sharded::of_option(), sharded::memory_limit_option()};
   info.uses_gpu = true;
   info.make = [] { return std::make_unique<sharded::StreamVariant>(); };
-  info.obstacle = cuda::gpu_obstacle;
+  info.skip_reason = cuda::gpu_skip_reason;
   info.estimate = sharded::estimate;
   return info;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/merge.hpp"
-#include "core/variant.hpp"
+#include "graphcode/variant.hpp"
 #include "impl/sharded/worker.hpp"
 
 namespace graphcode::sharded {

@@ -1,5 +1,5 @@
 // The inverted index, with a query's tiles or a batch's queries spread over TBB threads.
-#include "impl/sequential/variants.hpp"
+#include "impl/cpu/variants.hpp"
 #include "impl/tbb/team.hpp"
 
 namespace graphcode {
@@ -8,7 +8,7 @@ VariantInfo tbb_index() {
   return cpu::index_variant(
       "tbb/index",
       "The inverted index, with a query's tiles or a batch's queries spread over TBB threads",
-      cpu::tbb_team);
+      cpu::tbb_team, cpu::tbb_start_seconds);
 }
 
 }  // namespace graphcode

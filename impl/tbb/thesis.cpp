@@ -1,5 +1,5 @@
 // The thesis's baseline, with the items spread over TBB threads.
-#include "impl/sequential/variants.hpp"
+#include "impl/cpu/variants.hpp"
 #include "impl/tbb/team.hpp"
 
 namespace graphcode {

@@ -36,7 +36,7 @@ compile_kernels_for_sm53() {
   # Without all-warnings, nvcc lets C++17 through. Relocatable code is for cuda/dynamic.
   printf '%s\n' "${kernels[@]}" | xargs -d '\n' -P "$(job_count)" -I {} \
     "$tools/cuda-12.0/bin/nvcc" -ccbin "${gcc_8}g++" -std=c++14 -arch=sm_53 -Werror all-warnings \
-    -rdc=true -DCUDA_FORCE_CDP1_IF_SUPPORTED -DGRAPHCODE_CUDA_FALLBACK -I. \
+    -rdc=true -DCUDA_FORCE_CDP1_IF_SUPPORTED -DGRAPHCODE_CUDA_FALLBACK -I. -Iinclude -Isrc \
     -isystem "$tools/cusparse/targets/x86_64-linux/include" \
     -c {} -o "$work/objects/{}.o"
   echo "${#kernels[@]} CUDA files compile as C++14 for sm_53"

@@ -38,6 +38,8 @@ need_jetson_libraries() {
   from_source jbeder/yaml-cpp yaml-cpp-0.7.0 . -DYAML_CPP_BUILD_TESTS=OFF -DYAML_CPP_BUILD_TOOLS=OFF
   from_source CLIUtils/CLI11 v2.1.2 . -DCLI11_BUILD_TESTS=OFF -DCLI11_BUILD_EXAMPLES=OFF \
     -DCLI11_BUILD_DOCS=OFF
+  from_source fmtlib/fmt 9.1.0 . -DFMT_TEST=OFF -DFMT_DOC=OFF
+  from_source nlohmann/json v3.11.2 . -DJSON_BuildTests=OFF
   from_source Cyan4973/xxHash v0.8.1 cmake_unofficial -DXXHASH_BUILD_XXHSUM=OFF
   export CMAKE_PREFIX_PATH=$jetson_prefix${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 }

@@ -15,7 +15,10 @@ portable_packages=(
   pkg-config rapidjson-dev wordnet-base zlib1g-dev
 )
 # Too old on Ubuntu 18.04, where jetson.sh stands in for them.
-recent_packages=(cmake g++ libbenchmark-dev libcli11-dev libxxhash-dev libyaml-cpp-dev)
+recent_packages=(
+  cmake g++ libbenchmark-dev libcli11-dev libfmt-dev libxxhash-dev libyaml-cpp-dev
+  nlohmann-json3-dev
+)
 
 say() { printf '==> %s\n' "$*" >&2; }
 

@@ -10,9 +10,9 @@ switches=(GRAPHCODE_HAS_CUDA GRAPHCODE_CUDA_FALLBACK GRAPHCODE_HAS_MPI)
 unit_of() {
   case $1 in
     # Each has its own entry point, instruction set or device code.
-    */main.cpp | fuzz/*.cpp | */simd/* | *.cu) echo "$1" ;;
+    */main.cpp | tests/fuzz/*.cpp | */simd/* | *.cu) echo "$1" ;;
     *.cuh) echo headers.cu ;;
-    impl/*/* | tests/*/*) cut -d/ -f1,2 <<<"$1" ;;
+    src/*/* | impl/*/* | tests/*/*) cut -d/ -f1,2 <<<"$1" ;;
     *) echo "${1%%/*}" ;;
   esac
 }
@@ -38,7 +38,8 @@ tidy() (
     echo "#include \"$file\"  // NOLINT(bugprone-suspicious-include)" >>"$units/${unit//\//-}"
   done
   # omp.h comes with g++.
-  printf '%s\n' -std=c++17 -Wall -Wextra "-I$root" "-idirafter$(g++ -print-file-name=include)" \
+  printf '%s\n' -std=c++17 -Wall -Wextra "-I$root"{,/include,/src} \
+    "-idirafter$(g++ -print-file-name=include)" \
     '-DGRAPHCODE_SOURCE_DIR=""' '-DGRAPHCODE_VERSION=""' '-DFAKE_NVML=""' "$@" \
     >"$units/compile_flags.txt"
   pkg-config --cflags-only-I ompi-c | xargs -n 1 | sed 's/^-I/-isystem/' \

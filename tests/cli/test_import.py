@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-QUIRKS = Path(__file__).parents[1] / "text" / "quirks.jl"
+QUIRKS = Path(__file__).parents[1] / "import" / "quirks.jl"
 FIELDS = {"root-asset", "date", "type", "author", "source", "title"}
 OWL = '{"id": "a", "title": "Barn", "text": "The owl hunts."}'
 FOX = '{"id": "b", "text": "The fox sleeps."}'

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "core/errors.hpp"
 #include "core/reference.hpp"
+#include "graphcode/errors.hpp"
 #include "harness/plan.hpp"
 #include "impl/registry.hpp"
 #include "tests/cluster/threaded_job.hpp"
@@ -124,9 +124,9 @@ TEST(Cluster, AFailureKeepsItsKindAndNamesItsRank) {
 
 TEST(Cluster, AnObstacleOnOneRankHoldsForAll) {
   std::vector<Registry> registries(2, {*find_variant(builtin_variants(), "sequential/sparse")});
-  registries[1][0].obstacle = [] { return std::string("no GPU found"); };
+  registries[1][0].skip_reason = [] { return std::string("no GPU found"); };
   run_job(registries, [](Cluster& /*job*/, const Registry& variants) {
-    EXPECT_EQ(variants[0].obstacle(), "MPI rank 1: no GPU found");
+    EXPECT_EQ(variants[0].skip_reason(), "MPI rank 1: no GPU found");
   });
 }
 

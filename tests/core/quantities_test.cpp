@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "core/errors.hpp"
-#include "core/options.hpp"
+#include "graphcode/errors.hpp"
+#include "graphcode/variant.hpp"
 
 namespace graphcode {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/metrics.hpp"
+#include "graphcode/ranking.hpp"
 
 namespace graphcode {
 namespace {

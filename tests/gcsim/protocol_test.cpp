@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "core/errors.hpp"
 #include "gcsim/settings.hpp"
+#include "graphcode/errors.hpp"
 
 namespace graphcode::gcsim {
 namespace {
@@ -50,7 +50,7 @@ TEST(Algorithms, OfTheThesisMapToVariants) {
   EXPECT_EQ(chosen("pmr_cuda").variant->name, "cuda/cells_reduce");
   EXPECT_EQ(chosen("cuda/cells").variant->name, "cuda/cells");
   EXPECT_THROW(chosen("pc"), UsageError);
-  variants[2].obstacle = [] { return "no GPU"; };
+  variants[2].skip_reason = [] { return "no GPU"; };
   EXPECT_THROW(chosen("pc_cuda"), Unsupported);
 }
 

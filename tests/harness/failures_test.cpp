@@ -113,7 +113,7 @@ TEST_F(FailureTest, EachExceptionHasItsStatus) {
               costing("a/absent", 1),
               costing("a/huge", 1),
               costing("a/fine", 1)};
-  registry[4].obstacle = [] { return "no GPU"; };
+  registry[4].skip_reason = [] { return "no GPU"; };
   registry[5].estimate = [](CollectionView, const Options&) { return Footprint{1ULL << 60U}; };
   const std::vector<Record> found = records("");
   EXPECT_EQ(statuses(found), "out_of_memory out_of_memory skipped error skipped out_of_memory ok");

@@ -1,3 +1,4 @@
+#include "core/printable.hpp"
 #include "io/atomic_file.hpp"
 #include "io/csv.hpp"
 #include "tests/io/support.hpp"

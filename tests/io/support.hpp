@@ -8,7 +8,7 @@
 #include <sstream>
 #include <string>
 
-#include "core/errors.hpp"
+#include "graphcode/errors.hpp"
 #include "io/generator.hpp"
 
 namespace graphcode {

@@ -8,27 +8,27 @@ import pytest
 
 # What each folder may include besides itself. The longest match counts, for both ends.
 MAY_INCLUDE = {
+    "graphcode": set(),
     "core": set(),
     "io": {"core"},
-    "text": {"core", "io"},
+    "import": {"core", "io"},
     "machine": {"core"},
     "impl": {"core"},
     "impl/index": {"core", "impl"},
-    "impl/sequential": {"core", "impl", "impl/index"},
-    "impl/openmp": {"core", "impl", "impl/sequential"},
-    "impl/tbb": {"core", "impl", "impl/sequential"},
-    "impl/cuda": {"core", "impl", "impl/index", "impl/sequential"},
+    "impl/cpu": {"core", "impl", "impl/index"},
+    "impl/sequential": {"core", "impl", "impl/cpu"},
+    "impl/openmp": {"core", "impl", "impl/cpu"},
+    "impl/tbb": {"core", "impl", "impl/cpu"},
+    "impl/cuda": {"core", "impl", "impl/index", "impl/cpu"},
     "impl/sharded": {"core", "impl", "impl/cuda"},
     # It lists the options of the variants that a build lacks.
     "impl/unbuilt.cpp": {"core", "impl", "impl/index", "impl/cuda", "impl/sharded"},
     "search": {"core", "io"},
     "harness": {"core", "io", "machine"},
-    "gcsim": {"core", "io", "text"},
+    "gcsim": {"core", "io", "import"},
     "cluster": {"core", "io", "machine", "search", "harness"},
-    "cli": {"core", "io", "text", "machine", "impl", "search", "harness", "gcsim", "cluster"},
+    "cli": {"core", "io", "import", "machine", "impl", "search", "harness", "gcsim", "cluster"},
 }
-# These stand on top of everything.
-USERS = {"tests", "fuzz", "examples", "cmake", "scripts"}
 INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 
 
@@ -44,12 +44,12 @@ def faults(path, code):
     return [
         f"{path} includes {header}"
         for header in INCLUDE.findall(code)
-        if ".." in header or folder_of(header) not in MAY_INCLUDE[folder] | {folder}
+        if ".." in header or folder_of(header) not in MAY_INCLUDE[folder] | {folder, "graphcode"}
     ]
 
 
 def test_the_rules_have_no_cycle():
-    assert next(TopologicalSorter(MAY_INCLUDE).static_order()) == "core"
+    assert set(TopologicalSorter(MAY_INCLUDE).static_order()) == set(MAY_INCLUDE)
 
 
 @pytest.mark.parametrize("header", ["io/dataset.hpp", "core/../io/dataset.hpp", "dataset.hpp"])
@@ -58,13 +58,12 @@ def test_an_include_against_the_direction_is_noticed(header):
 
 
 def test_every_include_follows_the_rules(source_dir):
-    sources = [
-        file
-        for top in source_dir.iterdir()
-        if top.name not in USERS and not top.name.startswith(("build", "."))
-        for file in top.glob("**/*")
+    roots = {"include": source_dir / "include", "src": source_dir / "src", "impl": source_dir}
+    sources = {
+        file.relative_to(root): file.read_text("utf-8")
+        for top, root in roots.items()
+        for file in (source_dir / top).glob("**/*")
         if file.suffix in {".cpp", ".hpp", ".cu", ".cuh"}
-    ]
-    assert source_dir / "core" / "variant.hpp" in sources
-    found = [f for s in sources for f in faults(s.relative_to(source_dir), s.read_text("utf-8"))]
-    assert found == []
+    }
+    assert PurePosixPath("graphcode/variant.hpp") in sources
+    assert [fault for path, code in sources.items() for fault in faults(path, code)] == []

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/errors.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/registry.hpp"
 #include "io/generator.hpp"
 
@@ -15,9 +15,12 @@ Registry with_pretend_gpu() {
   for (const VariantInfo& variant : builtin_variants()) {
     if (!variant.uses_gpu) registry.push_back(variant);
   }
-  for (const char* name : {"cuda/sparse", "cuda/index"}) {
+  for (const double per_query : {20e-6, 0.01e-6}) {
     registry.push_back(*find_variant(builtin_variants(), "sequential/sparse"));
-    registry.back().name = name;
+    registry.back().name = per_query > 1e-6 ? "cuda/sparse" : "cuda/index";
+    registry.back().cost = [per_query](CollectionView, Job job, unsigned) {
+      return 0.5 + per_query * static_cast<double>(job.queries);
+    };
   }
   return registry;
 }
@@ -51,10 +54,10 @@ TEST(Choice, KeepsToVariantsThatTakeTheOptions) {
   }
 }
 
-TEST(Choice, FallsBackPastAnObstacleAndALackOfMemory) {
+TEST(Choice, FallsBackPastASkippedVariantAndALackOfMemory) {
   Registry registry = with_pretend_gpu();
   registry.rbegin()[0].make = []() -> std::unique_ptr<Variant> { throw OutOfMemory("GPU full"); };
-  registry.rbegin()[1].obstacle = [] { return "no GPU"; };
+  registry.rbegin()[1].skip_reason = [] { return "no GPU"; };
   std::vector<const VariantInfo*> order;
   for (const char* name : {"cuda/index", "cuda/sparse", "sequential/index", "sequential/sparse"}) {
     order.push_back(find_variant(registry, name));

@@ -6,8 +6,8 @@
 #include <fstream>
 
 #include "cli/program.hpp"
-#include "core/errors.hpp"
 #include "core/reference.hpp"
+#include "graphcode/errors.hpp"
 #include "io/atomic_file.hpp"
 
 namespace graphcode {

@@ -1,5 +1,5 @@
 // The options that cut a GPU's work into parts, blocks or devices leave the ranking as it is.
-#include "core/errors.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/registry.hpp"
 #include "tests/sharded/fixtures.hpp"
 
@@ -11,8 +11,9 @@ using Values = std::map<std::string, std::string>;
 class OnGpu : public ::testing::Test {
  protected:
   void SetUp() override {
-    const std::string obstacle = find_variant(builtin_variants(), "sharded/stream")->obstacle();
-    if (!obstacle.empty()) GTEST_SKIP() << obstacle;
+    const std::string skip_reason =
+        find_variant(builtin_variants(), "sharded/stream")->skip_reason();
+    if (!skip_reason.empty()) GTEST_SKIP() << skip_reason;
   }
 
   static const Collection& items() {
@@ -28,7 +29,7 @@ class OnGpu : public ::testing::Test {
     std::vector<const VariantInfo*> kernels;
     for (const VariantInfo& info : builtin_variants()) {
       for (const OptionSpec& spec : info.options) {
-        if (spec.name == option && info.obstacle().empty()) kernels.push_back(&info);
+        if (spec.name == option && info.skip_reason().empty()) kernels.push_back(&info);
       }
     }
     return kernels;

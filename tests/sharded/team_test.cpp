@@ -1,6 +1,6 @@
 #include "impl/sharded/team.hpp"
 
-#include "core/errors.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/sharded/parts.hpp"
 #include "tests/sharded/fixtures.hpp"
 

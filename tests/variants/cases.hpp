@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/query.hpp"
-#include "core/rankings.hpp"
+#include "graphcode/collection.hpp"
+#include "graphcode/ranking.hpp"
 
 namespace graphcode::testing {
 

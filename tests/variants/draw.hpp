@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/collection.hpp"
+#include "graphcode/collection.hpp"
 
 namespace graphcode::testing {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/variant.hpp"
+#include "graphcode/variant.hpp"
 
 namespace graphcode::testing {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "core/errors.hpp"
 #include "core/reference.hpp"
+#include "graphcode/errors.hpp"
 #include "tests/variants/cases.hpp"
 #include "tests/variants/settings.hpp"
 
@@ -20,8 +20,8 @@ const Cases& built_once() {
 class EveryVariant : public ::testing::TestWithParam<Setting> {
  protected:
   void SetUp() override {
-    const std::string obstacle = GetParam().variant->obstacle();
-    if (!obstacle.empty()) GTEST_SKIP() << obstacle;
+    const std::string skip_reason = GetParam().variant->skip_reason();
+    if (!skip_reason.empty()) GTEST_SKIP() << skip_reason;
   }
 
   void check(const Cases& cases) { check(cases, false); }

@@ -4,6 +4,7 @@
 // a crew of up to eight candidates of one tile.
 #pragma once
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/index/candidates.cuh"
 #include "impl/cuda/index/top_job.hpp"
 

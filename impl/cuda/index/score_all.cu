@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/support/threads.cuh"
 
 namespace graphcode {

@@ -5,6 +5,7 @@
 // counters in a few logic operations, and as few compare them all with a threshold.
 #pragma once
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/index/slice.cuh"
 #include "impl/cuda/support/threads.cuh"
 #include "impl/index/tile.hpp"

@@ -2,7 +2,7 @@
 // memory, which the kernel reads and writes itself, so that a search is one launch and no copy.
 #pragma once
 
-#include "core/score.hpp"
+#include "graphcode/ranking.hpp"
 #include "impl/cuda/layout/layout.hpp"
 #include "impl/index/tile.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/layout/tiles.hpp"
 
 namespace graphcode::cuda {

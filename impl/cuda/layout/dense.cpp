@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
+
 namespace graphcode::cuda {
 namespace {
 

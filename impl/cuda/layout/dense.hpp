@@ -1,8 +1,8 @@
 // A dense record: the item's term ids, then its whole matrix in 16-bit cells.
 #pragma once
 
+#include "impl/cpu/dense_score.hpp"
 #include "impl/cuda/layout/records.hpp"
-#include "impl/sequential/dense_score.hpp"
 
 namespace graphcode {
 namespace cuda {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
 
 namespace graphcode::cuda {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
 
 namespace graphcode::cuda {

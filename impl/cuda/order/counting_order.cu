@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/order/counting_sort.cuh"
 
 namespace graphcode {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/query.hpp"
-#include "core/rankings.hpp"
+#include "graphcode/collection.hpp"
+#include "graphcode/ranking.hpp"
 #include "impl/cuda/support/stream_clock.hpp"
 
 namespace graphcode {

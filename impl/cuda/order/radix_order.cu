@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/errors.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/cuda/support/threads.cuh"
 
 // CUDA 10.2 has no public CUB.
@@ -15,6 +15,8 @@
 #include <thrust/system_error.h>
 #else
 #include <cub/device/device_radix_sort.cuh>
+
+#include "core/arithmetic.hpp"
 #endif
 
 namespace graphcode {

@@ -5,8 +5,9 @@
 #include <tuple>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/pages.hpp"
 
 namespace graphcode::cuda {

@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
-#include "core/collection.hpp"
-#include "core/portable.hpp"
+#include "core/arithmetic.hpp"
+#include "graphcode/collection.hpp"
 #include "impl/cuda/layout/layout.hpp"
 
 namespace graphcode {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/support/threads.cuh"
 
 namespace graphcode {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/errors.hpp"
+#include "graphcode/errors.hpp"
 
 namespace graphcode::cuda {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/errors.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/cuda/support/check.hpp"
 
 namespace graphcode::cuda {
@@ -18,7 +18,7 @@ std::size_t attribute(cudaDeviceAttr which) {
 
 }  // namespace
 
-std::string gpu_obstacle() {
+std::string gpu_skip_reason() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaSuccess) return count > 0 ? "" : "no GPU found";

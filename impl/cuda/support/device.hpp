@@ -15,7 +15,7 @@ struct DeviceLimits {
 };
 
 /// Why no CUDA variant can run here, or empty.
-std::string gpu_obstacle();
+std::string gpu_skip_reason();
 
 unsigned gpu_count();
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <string>
 
-#include "core/errors.hpp"
-#include "core/portable.hpp"
+#include "core/arithmetic.hpp"
 #include "core/quantities.hpp"
+#include "graphcode/errors.hpp"
 
 namespace graphcode::cuda {
 namespace {

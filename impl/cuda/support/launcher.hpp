@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "core/options.hpp"
+#include "graphcode/variant.hpp"
 #include "impl/cuda/support/check.hpp"
 #include "impl/cuda/support/device.hpp"
 

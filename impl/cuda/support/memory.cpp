@@ -1,7 +1,7 @@
 #include "impl/cuda/support/memory.hpp"
 
-#include "core/errors.hpp"
 #include "core/quantities.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/cuda/support/device.hpp"
 
 namespace graphcode::cuda {

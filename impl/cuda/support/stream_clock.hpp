@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "core/phases.hpp"
+#include "graphcode/variant.hpp"
 #include "impl/cuda/support/stream.hpp"
 
 namespace graphcode {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/score.hpp"
+#include "graphcode/ranking.hpp"
 #include "impl/cuda/support/launcher.hpp"
 
 #if defined(__CUDA_ARCH__) && !defined(GRAPHCODE_CUDA_FALLBACK)

@@ -1,0 +1,59 @@
+#include "impl/cpu/grouped_search.hpp"
+
+#include <algorithm>
+
+#include "core/arithmetic.hpp"
+
+namespace graphcode::cpu {
+
+void GroupedSearch::prepare(CollectionView items, const Options& options) {
+  team_ = make_team_(options.threads);
+  items_ = items;
+  build_layout(options);
+  together_ = make_searcher();
+  alone_.resize(workers());
+}
+
+void GroupedSearch::search(Span<const Query> queries, std::size_t top, Rankings& out,
+                           PhaseTimes* phases) {
+  out.reset(queries.size(), std::min(top, items_.size()));
+  if (out.length() == 0) return;
+  if (workers() > 1 && workers_search_alone(queries.size())) {
+    search_alone(queries, out, phases);
+    return;
+  }
+  PhaseClock clock(phases);
+  const std::size_t groups = divide_up(queries.size(), largest_group());
+  for (std::size_t i = 0; i < groups; ++i) {
+    together_->search({queries, i, groups}, *team_, out, clock);
+  }
+}
+
+void GroupedSearch::search_alone(Span<const Query> queries, Rankings& out, PhaseTimes* phases) {
+  struct alignas(worker_alignment) OwnTimes : PhaseTimes {};
+  std::vector<OwnTimes> times(phases == nullptr ? 0 : workers());
+  PhaseTimes wall;
+  PhaseClock wall_clock(phases == nullptr ? nullptr : &wall);
+
+  const std::size_t rounds = divide_up(queries.size(), largest_group() * workers());
+  const std::size_t groups = std::min(queries.size(), rounds * workers());
+  team_->run(groups, [&](std::size_t group, unsigned worker) {
+    if (!alone_[worker]) alone_[worker] = make_searcher();
+    Solo solo;
+    PhaseClock clock(phases == nullptr ? nullptr : &times[worker]);
+    alone_[worker]->search({queries, group, groups}, solo, out, clock);
+  });
+  wall_clock.lap(&PhaseTimes::score);
+
+  // The workers' phases overlap, so each phase gets its share of the wall time.
+  double busy = 0;
+  for (const PhaseTimes& own : times) busy += own.upload + own.score + own.order;
+  if (phases == nullptr || busy == 0) return;
+  for (const PhaseTimes& own : times) {
+    for (const auto phase : {&PhaseTimes::upload, &PhaseTimes::score, &PhaseTimes::order}) {
+      phases->*phase += own.*phase * wall.score / busy;
+    }
+  }
+}
+
+}  // namespace graphcode::cpu

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "graphcode/collection.hpp"
+#include "graphcode/ranking.hpp"
+#include "impl/cpu/simd/kernels.hpp"
+#include "impl/cpu/team.hpp"
+#include "impl/index/tile.hpp"
+
+namespace graphcode::cpu {
+
+/// The items [first, last) of a tile. `first` is a multiple of index::item_padding.
+struct Slice {
+  const index::Tile* tile;
+  std::uint32_t first;
+  std::uint32_t last;
+
+  std::uint32_t size() const { return last - first; }
+  std::uint32_t padded_last() const { return round_up(last, index::item_padding); }
+  ItemIndex first_item() const { return tile->first_item + first; }
+};
+
+/// One worker's counters for a slice. Items are numbered as in their tile.
+class alignas(worker_alignment) SliceScorer {
+ public:
+  explicit SliceScorer(const simd::Kernels& kernels) : kernels_(&kernels) {}
+
+  /// Counts each item's shared terms, for shared_terms() and find_at_least().
+  void count_terms(const Slice& slice, const Query& query);
+  std::uint32_t shared_terms(std::uint32_t item) const {
+    return everywhere_ + (wide_ ? wide_counts_[item] : counts_[item]);
+  }
+  /// The items of [first, last) that share `least` terms or more, and perhaps some others: padding,
+  /// and counts past a byte. Both bounds are multiples of simd::step.
+  Span<const std::uint32_t> find_at_least(std::uint32_t first, std::uint32_t last,
+                                          std::uint32_t least);
+
+  /// Writes the whole score of each of the slice's items.
+  void score(const Slice& slice, const Query& query, Score* scores);
+
+ private:
+  struct EdgeList {
+    Span<const index::EdgePosting> postings;
+    Cell query_type;
+  };
+
+  void find_terms(const Slice& slice, const Query& query);
+  void count_in_bytes(const Slice& slice, Span<const std::uint32_t* const> bitmaps,
+                      Span<const Span<const std::uint16_t>> lists);
+  void count_wide(const Slice& slice);
+  void find_edges(const Slice& slice, const Query& query);
+
+  template <typename T>
+  using PerItem = std::array<T, index::max_tile_items>;
+
+  alignas(64) PerItem<std::uint8_t> counts_{};  ///< Capped at 255 if wide_.
+  alignas(64) PerItem<std::uint16_t> wide_counts_{};
+  alignas(64) PerItem<std::uint16_t> column_edges_{};
+  alignas(64) PerItem<std::uint16_t> column_types_{};
+  std::array<std::uint32_t, index::max_tile_items + simd::step> found_{};
+  const simd::Kernels* kernels_;
+  std::uint32_t everywhere_ = 0;  ///< Terms that all items have, which the counters leave out.
+  bool wide_ = false;
+  std::vector<index::TermEntry> entries_;
+  std::vector<const std::uint32_t*> bitmaps_;
+  std::vector<Span<const std::uint16_t>> lists_;
+  std::vector<simd::Column> columns_;
+  std::vector<EdgeList> edge_lists_;
+};
+
+}  // namespace graphcode::cpu

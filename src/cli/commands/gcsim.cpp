@@ -1,0 +1,111 @@
+#include <fstream>
+#include <iostream>
+#include <limits>
+
+#include "cli/command.hpp"
+#include "cli/progress_line.hpp"
+#include "core/printable.hpp"
+#include "core/quantities.hpp"
+#include "gcsim/console.hpp"
+#include "gcsim/server.hpp"
+#include "graphcode/errors.hpp"
+#include "io/file.hpp"
+
+namespace graphcode::cli {
+namespace {
+
+constexpr std::uint64_t longest_idle_seconds = 86400;
+constexpr std::streamsize max_properties_bytes = 1U << 20U;
+
+class GcsimCommand : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Stand in for the thesis's program: its flags, console and TCP service",
+                       "graphcode gcsim -a pc_cpu_seq -d datasets/sample -n");
+    arguments.text("-a", settings_.algorithm,
+                   "Required: pc_cpu_seq, pc_cpu_par, pc_cuda, pcs_cuda, pm_cuda, pmr_cuda, or a "
+                   "variant's name");
+    arguments.text("-d", settings_.folder, "The folder of Graph Codes, or any other dataset");
+    arguments.count("-c", settings_.count, 1, "Load the first N items");
+    arguments.flag("-s", settings_.simulate, "In place of -d, generate items 0.gc, 1.gc, ...");
+    arguments.count("-l", settings_.dimension, 1, "The terms of each item of -s");
+    arguments.flag("-b", timed_, "Run each query 10 times and print the times");
+    arguments.flag("-n", network_, "Serve TCP instead of the console");
+    arguments.text("-i", properties_, "A file of key=value lines that override -s -d -a -c -l");
+    arguments.flag("-v", verbose_, "Tell of the load and of each query on standard error");
+    arguments.text("--host", host_, "The address that -n listens on");
+    arguments.count("--port", port_, 0, "The port that -n listens on; 0 takes a free one");
+    arguments.count("--max-connections", connections_, 1, "Clients served at once");
+    arguments.count("--idle-timeout", idle_seconds_, 1,
+                    "Seconds until a client that neither sends nor reads is dropped");
+  }
+
+  int run(const Registry& variants) override {
+    if (!properties_.empty()) read_properties();
+    const gcsim::Algorithm algorithm = gcsim::choose_algorithm(settings_.algorithm, variants);
+    // A port that is taken should show before a long load, not after it.
+    const auto listener = network_ ? std::make_optional(listen()) : std::nullopt;
+    gcsim::Searcher searcher(
+        load(), algorithm,
+        {settings_.algorithm, timed_ ? &std::cout : nullptr, verbose_ ? &std::cerr : nullptr});
+    if (verbose_) {
+      std::cerr << format_count(searcher.names().size()) << " items, searched by "
+                << algorithm.variant->name << '\n';
+    }
+    if (listener) {
+      std::cerr << "listening on " + listener->local_address() + "\n";
+      gcsim::serve(*listener, searcher, {connections_, std::chrono::seconds(idle_seconds_)});
+    }
+    gcsim::run_console(searcher, std::cin, std::cout);
+    return 0;
+  }
+
+ private:
+  static void warn(const std::vector<std::string>& warnings, const char* prefix) {
+    for (const std::string& warning : warnings) {
+      std::cerr << "graphcode: warning: " << prefix << warning << '\n';
+    }
+  }
+
+  void read_properties() {
+    std::ifstream file(properties_, std::ios::binary);
+    std::string text(max_properties_bytes + 1, '\0');
+    text.resize(
+        static_cast<std::size_t>(file.read(text.data(), max_properties_bytes + 1).gcount()));
+    if (file) throw file_error(properties_, "larger than 1 MiB, the limit of a properties file");
+    if (!file.eof()) throw file_error(properties_, system_cause("cannot read"));
+    warn(gcsim::apply_properties(text, printable(properties_), settings_), "");
+  }
+
+  gcsim::Socket listen() const {
+    if (port_ > std::numeric_limits<std::uint16_t>::max()) {
+      throw UsageError("--port must be at most 65535");
+    }
+    if (idle_seconds_ > longest_idle_seconds) {
+      throw UsageError("--idle-timeout must be at most " + std::to_string(longest_idle_seconds));
+    }
+    return gcsim::Socket::listen_on(host_, static_cast<std::uint16_t>(port_));
+  }
+
+  Collection load() const {
+    const Dataset dataset = gcsim::load_items(settings_, ProgressLine("loading").callback());
+    warn(dataset.skipped, "skipped ");
+    return dataset.collection;
+  }
+
+  gcsim::Settings settings_;
+  bool timed_ = false;
+  bool network_ = false;
+  bool verbose_ = false;
+  std::string properties_;
+  std::string host_ = "127.0.0.1";
+  std::uint64_t port_ = 4711;
+  std::uint64_t connections_ = 32;
+  std::uint64_t idle_seconds_ = 600;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> gcsim_command() { return std::make_unique<GcsimCommand>(); }
+
+}  // namespace graphcode::cli

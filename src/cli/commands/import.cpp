@@ -1,0 +1,127 @@
+#include "import/import.hpp"
+
+#include <iostream>
+#include <optional>
+
+#include "cli/command.hpp"
+#include "cli/progress_line.hpp"
+#include "core/printable.hpp"
+#include "core/quantities.hpp"
+#include "graphcode/errors.hpp"
+#include "io/dataset.hpp"
+
+namespace graphcode::cli {
+namespace {
+
+constexpr std::uint64_t most_import_threads = 1024;
+
+text::Format format_named(const std::string& name) {
+  if (name == "trec") return text::Format::trec;
+  if (name == "jsonl") return text::Format::jsonl;
+  return name == "text" ? text::Format::text : text::Format::automatic;
+}
+
+std::string last_part(std::string path) {
+  while (path.size() > 1 && path.back() == '/') path.pop_back();
+  return path.substr(path.rfind('/') + 1);
+}
+
+/// One progress line at a time, for the stages of a job and the warnings between them.
+class Stages {
+ public:
+  ProgressCallback callback(const char* label) {
+    return [this, label](std::uint64_t done, std::uint64_t total) {
+      if (!line_ || label_ != label) line_.emplace(label_ = label);
+      line_->update(done, total);
+    };
+  }
+  void wipe() { line_.reset(); }
+
+ private:
+  std::string label_;
+  std::optional<ProgressLine> line_;
+};
+
+class ImportCommand : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Turn text into Graph Codes: TREC's archive, JSON Lines or text files",
+                       "graphcode import WashingtonPost.v4.tar.gz --out datasets/wapo.gcpack");
+    arguments.text("input", input_, "A file, an archive or a folder", Arguments::Need::required);
+    arguments.text("--out", out_, "A .gcpack, or a new folder for .gc files",
+                   Arguments::Need::required);
+    arguments.choice("--format", format_, {"trec", "jsonl", "text"},
+                     "By default the files' names and the lines' keys tell");
+    arguments.count("--limit", limit_, 1, "Read only the first N documents");
+    arguments.flag("--skip-invalid", options_.skip_invalid,
+                   "Report a bad line or file and go on without it");
+    arguments.number("--common-share", options_.common_share,
+                     "Drop a word that this share of the documents have (default 0.75)");
+    arguments.count("--common-count", options_.common_count, 2,
+                    "Drop a word that this many documents have");
+    arguments.flag("--keep-common", options_.keep_common, "Drop no word for being common");
+    arguments.text("--wordnet", options_.wordnet_folder,
+                   "WordNet's folder (default $WNSEARCHDIR, or /usr/share/wordnet)");
+    arguments.count("--threads", threads_, 1, "Threads that analyse the text");
+  }
+
+  int run(const Registry& /*variants*/) override {
+    complete_options();
+    check_dataset_target(out_);
+    const text::Import result = text::import_text(input_, options_);
+    Dataset dataset;
+    dataset.collection = result.collection;
+    dataset.origin.description = "imported from " + printable(last_part(input_));
+    save_dataset(dataset, out_, stages_.callback("writing"));
+    stages_.wipe();
+    print_summary(result);
+    return 0;
+  }
+
+ private:
+  void complete_options() {
+    const bool is_share = options_.common_share > 0 && options_.common_share <= 1;
+    if (!is_share) throw UsageError("--common-share must be above 0 and at most 1");
+    if (threads_ > most_import_threads) {
+      throw UsageError("--threads must be at most " + std::to_string(most_import_threads));
+    }
+    options_.format = format_named(format_);
+    options_.threads = static_cast<unsigned>(threads_);
+    if (limit_ != 0) options_.limit = limit_;
+    options_.reading = stages_.callback("reading");
+    options_.building = stages_.callback("building graphs");
+    options_.warn = [this](const std::string& message) {
+      stages_.wipe();
+      std::cerr << "graphcode: warning: left out " + message + "\n";
+    };
+  }
+
+  void print_summary(const text::Import& result) const {
+    const auto counted = [](std::uint64_t count, const std::string& noun) {
+      return format_count(count) + " " + noun + (count == 1 ? "" : "s");
+    };
+    std::cout << printable(out_) << ": " << counted(result.collection.size(), "item") << ", "
+              << counted(result.collection.vocabulary().size(), "distinct term") << ", "
+              << counted(result.common_words, "common word") << " dropped\n";
+    const auto left_out = [&](std::uint64_t count, const char* why) {
+      if (count != 0) std::cout << "left out " << counted(count, "document") << why << '\n';
+    };
+    left_out(result.repeated, " with a repeated id");
+    left_out(result.invalid, " that could not be read");
+    left_out(result.oversized, " past an item's limits");
+  }
+
+  std::string input_;
+  std::string out_;
+  std::string format_;
+  std::uint64_t limit_ = 0;
+  std::uint64_t threads_ = usable_cores();
+  text::ImportOptions options_;
+  Stages stages_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> import_command() { return std::make_unique<ImportCommand>(); }
+
+}  // namespace graphcode::cli

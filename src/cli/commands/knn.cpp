@@ -1,0 +1,87 @@
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "cli/datasets.hpp"
+#include "cli/progress_line.hpp"
+#include "cli/variant_arguments.hpp"
+#include "cluster/launch.hpp"
+#include "cluster/neighbours.hpp"
+#include "core/printable.hpp"
+#include "core/quantities.hpp"
+#include "graphcode/errors.hpp"
+#include "search/neighbour_table.hpp"
+#include "search/neighbours.hpp"
+
+namespace graphcode::cli {
+namespace {
+
+bool same_file(const std::string& a, const std::string& b) {
+  struct stat first {};
+  struct stat second {};
+  return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+class Knn final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Write every item's best other items as CSV.",
+                       "graphcode knn wapo.gcpack --top 10 --out neighbours.csv");
+    source_.declare(arguments);
+    arguments.text("--top", top_, "Neighbours an item, or `all`");
+    arguments.text("--out", out_, "The CSV file; it is replaced only once the table is whole",
+                   Arguments::Need::required);
+    variant_.declare(arguments);
+  }
+
+  int run(const Registry& variants) override {
+    return cluster::lead_or_serve(
+        variants, [this](const Registry& usable, auto* ranks) { return lead(usable, ranks); });
+  }
+
+ private:
+  int lead(const Registry& variants, cluster::Cluster* ranks) const {
+    const std::size_t neighbours = parse_top(top_);
+    variant_.candidates(variants);
+    if (same_file(out_, source_.path())) {
+      throw UsageError("--out: " + printable(out_) + " is the dataset itself");
+    }
+    AtomicFile file(out_ == "-" ? "/dev/stdout" : out_);
+
+    const Collection collection = source_.load(ranks).collection;
+    if (ranks != nullptr) ranks->select(collection.size(), {});
+    const Collection& own = ranks != nullptr ? ranks->own_rank().selected() : collection;
+    const std::size_t top = search::NeighbourTable::top_for(neighbours);
+    const search::Chosen chosen = variant_.prepare(variants, own, {collection.size(), top});
+    search::NeighbourTable table(file, collection.names(), neighbours);
+    {
+      ProgressLine progress("searching");
+      const auto add = [&](std::size_t first, const Rankings& found) { table.add(first, found); };
+      if (ranks != nullptr) {
+        cluster::search_each(*ranks, *chosen.variant, top, add, progress.callback());
+      } else {
+        search::search_each(*chosen.variant, collection, top, add, progress.callback());
+      }
+    }
+    file.commit();
+    if (isatty(STDERR_FILENO) != 0) {
+      std::cerr << "wrote the neighbours of " << format_count(collection.size()) << " items to "
+                << printable(out_) << '\n';
+    }
+    return 0;
+  }
+
+  DatasetArgument source_;
+  VariantArguments variant_;
+  std::string top_ = "10";
+  std::string out_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> knn_command() { return std::make_unique<Knn>(); }
+
+}  // namespace graphcode::cli

@@ -1,0 +1,86 @@
+#include <unistd.h>
+
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "cli/datasets.hpp"
+#include "cli/variant_arguments.hpp"
+#include "core/printable.hpp"
+#include "graphcode/errors.hpp"
+#include "import/query.hpp"
+#include "io/gc_file.hpp"
+#include "search/ranking_report.hpp"
+
+namespace graphcode::cli {
+namespace {
+
+class Search final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.describe("Rank a dataset's items by their similarity to one query.",
+                       "graphcode search wapo.gcpack 0000000042.gc --top 5 --explain");
+    source_.declare(arguments);
+    arguments.text("query", query_,
+                   "An item's name, or a .gc file (write ./NAME if an item has that name too)");
+    arguments.text("--text", text_, "Query with an English sentence instead");
+    arguments.text("--top", top_, "How many hits, or `all`");
+    arguments.choice("--format", format_, {"table", "csv", "json"}, "For people or for scripts");
+    arguments.flag("--explain", explain_, "Show the terms and edges that each hit shares");
+    arguments.text("--wordnet", wordnet_, "WordNet's folder, for --text");
+    variant_.declare(arguments);
+  }
+
+  int run(const Registry& variants) override {
+    if (query_.empty() == text_.empty()) {
+      throw UsageError("give one query: an item's name, a .gc file, or --text \"a sentence\"");
+    }
+    const std::size_t top = parse_top(top_);
+    variant_.candidates(variants);
+    const GraphCode sentence = text_.empty() ? GraphCode() : text::text_query(text_, wordnet_);
+
+    const Collection collection = source_.load().collection;
+    const Query query = text_.empty() ? find_query(collection) : make_query(sentence, collection);
+    if (query.terms.empty()) {
+      std::cerr << "graphcode: warning: no item has any of the query's terms, so all tie\n";
+    }
+    const search::Chosen chosen = variant_.prepare(variants, collection, {1, top});
+    Rankings rankings;
+    chosen.variant->search({&query, 1}, top, rankings, nullptr);
+
+    const auto print = format_ == "csv"    ? search::print_csv
+                       : format_ == "json" ? search::print_json
+                                           : search::print_table;
+    print({collection, query, rankings[0], query_ + text_, chosen.info->name, explain_}, std::cout);
+    return 0;
+  }
+
+ private:
+  Query find_query(const Collection& collection) const {
+    std::size_t item = collection.find_item(query_);
+    if (item == collection.size()) {
+      if (access(query_.c_str(), F_OK) == 0) return make_query(read_gc_file(query_), collection);
+      item = collection.find_item(query_ + ".gc");
+    }
+    if (item < collection.size()) return make_query(collection[item]);
+    throw InputError("'" + printable(query_) + "' is neither a file nor an item of " +
+                     printable(source_.path()) +
+                     (collection.size() == 0
+                          ? ""
+                          : ", whose first is '" + printable(collection.names()[0]) + "'"));
+  }
+
+  DatasetArgument source_;
+  VariantArguments variant_;
+  std::string query_;
+  std::string text_;
+  std::string wordnet_;
+  std::string top_ = "10";
+  std::string format_ = "table";
+  bool explain_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> search_command() { return std::make_unique<Search>(); }
+
+}  // namespace graphcode::cli

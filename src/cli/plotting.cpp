@@ -1,0 +1,111 @@
+#include "cli/plotting.hpp"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
+#include <system_error>
+
+#include "graphcode/errors.hpp"
+
+namespace graphcode::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// `relative` in the nearest of the folders just above this program that has it, or empty.
+/// That reaches the checkout from build/ or build/release/, and the prefix from bin/.
+fs::path near_program(const fs::path& relative) {
+  std::error_code ignored;
+  fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  for (int level = 0; level < 2 && !folder.empty(); ++level) {
+    folder = folder.parent_path();
+    if (fs::exists(folder / relative, ignored)) return folder / relative;
+  }
+  return {};
+}
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  return value != nullptr ? value : "";
+}
+
+struct Python {
+  std::string interpreter = "python3";
+  std::string module_folder;  ///< Empty if the interpreter has to know the package itself.
+};
+
+Python find_python() {
+  Python python;
+  std::error_code ignored;
+  const fs::path installed = near_program("share/graphcode/python/graphcode_plots");
+  const fs::path in_checkout = near_program("plots/graphcode_plots");
+  if (!installed.empty()) {
+    python.module_folder = installed.parent_path();
+  } else if (!in_checkout.empty()) {
+    python.module_folder = in_checkout.parent_path();
+    const fs::path own = in_checkout.parent_path().parent_path() / ".venv/bin/python";
+    if (fs::exists(own, ignored)) python.interpreter = own;
+  }
+  const std::string chosen = variable("GRAPHCODE_PYTHON");
+  if (!chosen.empty()) python.interpreter = chosen;
+  return python;
+}
+
+std::vector<std::string> environment_for(const Python& python) {
+  // PYTHONSAFEPATH keeps a file of the current folder from standing in for a module.
+  std::vector<std::string> entries{"PYTHONSAFEPATH=1"};
+  std::string path = variable("PYTHONPATH");
+  if (!python.module_folder.empty()) path = python.module_folder + (path.empty() ? "" : ":" + path);
+  if (!path.empty()) entries.push_back("PYTHONPATH=" + path);
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (std::string(*entry).rfind("PYTHONPATH=", 0) != 0) entries.emplace_back(*entry);
+  }
+  return entries;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+int run_and_wait(std::vector<std::string> command, std::vector<std::string> environment) {
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, command.front().c_str(), nullptr, nullptr,
+                                 pointers_to(command).data(), pointers_to(environment).data());
+  if (error != 0) {
+    throw InputError("cannot start " + command.front() +
+                     " to draw the figures: " + std::generic_category().message(error) +
+                     "; set GRAPHCODE_PYTHON to a Python 3.9 or later that has matplotlib");
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) throw std::system_error(errno, std::generic_category(), "waitpid");
+  }
+  if (WIFSIGNALED(status))
+    throw InputError("drawing was stopped by signal " + std::to_string(WTERMSIG(status)));
+  return WEXITSTATUS(status);
+}
+
+}  // namespace
+
+int draw_figures(const std::vector<std::string>& results, const std::string& out,
+                 const std::vector<std::string>& flags) {
+  const Python python = find_python();
+  std::vector<std::string> command{python.interpreter, "-m", "graphcode_plots"};
+  if (!out.empty()) command.push_back("--out=" + out);
+  command.insert(command.end(), flags.begin(), flags.end());
+  command.emplace_back("--");
+  command.insert(command.end(), results.begin(), results.end());
+  std::cout.flush();  // What was printed so far comes before what Python prints.
+  return run_and_wait(std::move(command), environment_for(python));
+}
+
+}  // namespace graphcode::cli

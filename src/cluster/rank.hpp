@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "cluster/message.hpp"
+#include "cluster/split.hpp"
+#include "core/progress.hpp"
+#include "graphcode/variant.hpp"
+
+namespace graphcode::cluster {
+
+/// The first value of a message from rank 0. Rank's method of the same name reads the rest.
+enum class Request : std::uint8_t {
+  load,
+  share_vocabulary,
+  sum_up,
+  list_names,
+  count_terms,
+  fetch,
+  select,
+  check,
+  estimate,
+  start_gpu,
+  prepare,
+  search,
+  footprint,
+  release,
+  reference,
+  make_flush,
+  flush,
+  leave,
+};
+
+/// One rank's part of the items and its variant. Rank 0 has one too.
+class Rank {
+ public:
+  Rank(Link& link, const Registry& variants) : link_(link), variants_(variants) {}
+
+  /// Answers rank 0 until it says to leave.
+  void serve();
+
+  /// A failure goes into `reply`, or ends the job if other ranks may be waiting for this one.
+  void answer(const Bytes& request, Bytes& reply, const ProgressCallback& progress = {});
+
+  const Collection& loaded() const { return loaded_; }
+  const Collection& selected() const { return selected_; }
+  /// What the last search found. Rank 0 leaves it out of its reply.
+  Rankings& found() { return found_; }
+
+ private:
+  void carry_out(Request request, Reader& in, Writer& out, const ProgressCallback& progress);
+  void load(Reader& in, Writer& out, const ProgressCallback& progress);
+  void sum_up(Writer& out) const;
+  void count_terms(Reader& in, Writer& out) const;
+  void select(Reader& in);
+  void check(Reader& in) const;
+  void estimate(Reader& in, Writer& out) const;
+  void prepare(Reader& in);
+  void search(Reader& in, Writer& out);
+  void release();
+  void reference(Reader& in, Writer& out);
+  void make_flush(Reader& in);
+
+  const VariantInfo& read_variant(Reader& in) const;
+  std::size_t first_item() const { return split_.first(link_.rank()); }
+
+  Link& link_;
+  const Registry& variants_;
+  Split split_;
+  Collection loaded_;
+  Collection selected_;
+  std::unique_ptr<Variant> variant_;
+  std::vector<Query> queries_;
+  Rankings found_;
+  std::function<void()> flush_;
+};
+
+}  // namespace graphcode::cluster

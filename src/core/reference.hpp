@@ -1,0 +1,18 @@
+// The scorer that every variant is held to. It shares no scoring code with them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "graphcode/collection.hpp"
+#include "graphcode/ranking.hpp"
+
+namespace graphcode {
+
+/// The `top` best items for the query. Items are scored on all usable cores.
+std::vector<Hit> reference_ranking(CollectionView items, const Query& query, std::size_t top);
+
+/// Empty if the two agree; otherwise the first difference, in words.
+std::string describe_difference(const Ranking& found, const std::vector<Hit>& expected);
+
+}  // namespace graphcode

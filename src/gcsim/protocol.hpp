@@ -1,0 +1,47 @@
+// The words of gcsim's console and of its TCP service, apart from any socket.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "graphcode/ranking.hpp"
+
+namespace graphcode::gcsim {
+
+/// Room for the longest path that Linux allows, and the words before it.
+constexpr std::size_t max_request_bytes = 8192;
+
+constexpr std::string_view prompt = "Enter Query: ";
+constexpr std::string_view invalid_query = "Query invalid";
+
+struct Request {
+  enum class Kind : std::uint8_t { query, quit, invalid, too_long };
+  Kind kind = Kind::invalid;
+  std::string item;
+};
+
+Request parse_request(std::string_view line);
+
+/// Cuts a stream into requests, in whatever pieces it arrives.
+class RequestBuffer {
+ public:
+  void append(std::string_view bytes) { pending_ += bytes; }
+  bool empty() const { return pending_.empty(); }
+  /// The next request that has ended in LF or has grown too long.
+  std::optional<Request> take_line();
+  /// What is left, as a request that silence or the end of the stream has ended.
+  Request take_rest();
+
+ private:
+  std::string pending_;
+};
+
+/// One element of a reply's array: valid JSON whatever bytes `name` holds.
+std::string hit_as_json(std::string_view name, const Metrics& metrics);
+
+/// One line of output.csv.
+std::string hit_as_csv(ItemIndex index, const Metrics& metrics);
+
+}  // namespace graphcode::gcsim

@@ -1,0 +1,95 @@
+// An experiment, as docs/config.md describes it.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "graphcode/variant.hpp"
+#include "harness/json.hpp"
+#include "io/generator.hpp"
+
+namespace graphcode::harness {
+
+/// The word `all` on an axis.
+constexpr std::uint64_t all = std::numeric_limits<std::uint64_t>::max();
+constexpr std::uint64_t max_points = 100000;
+constexpr std::uint64_t max_queries = 1000000;
+
+using OptionValues = std::map<std::string, std::string>;
+
+struct DatasetSpec {
+  std::optional<GeneratorSpec> generated;
+  std::string path;        ///< To open.
+  std::string typed_path;  ///< To record, since it holds on other machines too.
+  bool skip_invalid = false;
+};
+
+/// A count that can be judged only against the dataset, with its place for the message.
+struct PlacedCount {
+  std::uint64_t value = all;
+  std::string where;
+};
+
+/// What an entry of `variants` takes from the config unless it has its own.
+struct Axes {
+  std::vector<PlacedCount> sizes = {PlacedCount()};
+  std::vector<std::uint64_t> tops = {all};
+  std::vector<std::uint64_t> batches = {1};
+  std::vector<std::uint64_t> threads = {all};
+  std::vector<std::string> orders = {"loaded"};
+  std::vector<std::string> caches = {"warm"};
+  std::uint64_t repetitions = 10;
+  double time_limit = 60;
+};
+
+/// One variant with one value for each option, defaults included.
+struct Entry {
+  const VariantInfo* variant = nullptr;
+  OptionValues options;
+  Axes axes;
+  PlacedCount queries;  ///< How many of the config's queries it takes.
+};
+
+struct QueryName {
+  std::string name;
+  std::string where;
+};
+
+/// It points into the registry that it was parsed with.
+struct Config {
+  std::string file;
+  std::string name;  ///< The file's stem.
+  std::string title;
+  DatasetSpec dataset;
+  std::uint64_t query_count = 5;  ///< Unless there are names.
+  std::vector<QueryName> query_names;
+  Axes axes;
+  std::vector<Entry> entries;
+  std::size_t baseline = 0;  ///< Among the entries.
+  bool phases = true;
+  double energy_window = 0;  ///< In seconds; 0 is off.
+  Json reported = Json::array();
+};
+
+/// Parses the text of `file`, after applying each `KEY=VALUE` of `settings`. It opens no file.
+/// Throws InputError, or UsageError for a setting without `=`.
+Config parse_config(const std::string& text, const std::string& file, const Registry& registry,
+                    const std::vector<std::string>& settings = {});
+
+/// Throws InputError if a size is above `items`.
+void check_sizes(const Config& config, std::uint64_t items);
+
+/// The config with every default and pattern spelled out. It is itself a valid config.
+Json resolved_config(const Config& config);
+Json resolved_dataset(const DatasetSpec& dataset);
+
+Json count_or_all(std::uint64_t count);
+
+/// `block=128 sort=host`.
+std::string options_text(const OptionValues& options);
+
+}  // namespace graphcode::harness

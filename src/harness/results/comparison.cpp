@@ -1,0 +1,140 @@
+#include "harness/results/comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "core/printable.hpp"
+#include "core/quantities.hpp"
+#include "harness/results/tables.hpp"
+
+namespace graphcode::harness {
+namespace {
+
+constexpr std::array<const char*, 4> verdict_names = {"faster", "slower", "inconclusive",
+                                                      "untimed"};
+constexpr std::size_t fewest_samples = 3;
+/// Sharing every core with one other job doubles a time.
+constexpr double disturbed_factor = 2;
+constexpr double least_noise = 0.1;
+
+/// Below six samples there is no interval, and their whole range stands in.
+Interval spread_of(const Record& record) {
+  const std::vector<double>& samples = record.timing.samples;
+  const auto [least, most] = std::minmax_element(samples.begin(), samples.end());
+  return record.interval().value_or(Interval{*least, *most});
+}
+
+/// A short point may lie wholly within a slow spell of the machine, and look steady. The intervals
+/// of points that straddle such spells show their size. Threads can be erratic by themselves, so
+/// the widest tenth of all intervals count only where they are of one thread.
+double noise_within(const RunResults& run, bool uses_gpu) {
+  std::vector<double> widths;
+  double widest_of_one_thread = 0;
+  for (const Record& record : run.records) {
+    if (!record.is_ok() || record.point.uses_gpu != uses_gpu) continue;
+    const std::optional<Interval> interval = record.interval();
+    if (!interval || interval->low <= 0 || !record.timing.flags.empty()) continue;
+    widths.push_back(interval->high / interval->low - 1);
+    if (record.point.threads == 1)
+      widest_of_one_thread = std::max(widest_of_one_thread, widths.back());
+  }
+  std::sort(widths.begin(), widths.end());
+  return widths.empty() ? 0 : std::max(widest_of_one_thread, widths[widths.size() * 9 / 10]);
+}
+
+double estimate_noise(const RunResults& a, const RunResults& b, bool uses_gpu) {
+  return std::max({least_noise, noise_within(a, uses_gpu), noise_within(b, uses_gpu)});
+}
+
+std::string percent(double share) { return std::to_string(std::lround(share * 100)) + "%"; }
+
+std::string describe_dataset(const RunResults& run) {
+  const Json& dataset = run.run.at("dataset");
+  return printable(run.folder + " has " + dataset.at("description").text() + " (hash " +
+                   dataset.at("hash").text() + ")");
+}
+
+std::string time_or_status(const Record& record) {
+  return record.is_ok() ? format_seconds(record.median_seconds()) : status_name(record.status);
+}
+
+}  // namespace
+
+PointComparison compare_points(const Record& a, const Record& b, double noise) {
+  PointComparison result{&a, &b, Verdict::untimed, std::nullopt, ""};
+  if (!a.is_ok() || !b.is_ok() || a.median_seconds() <= 0) return result;
+  result.verdict = Verdict::inconclusive;
+  result.ratio = b.median_seconds() / a.median_seconds();
+  if (std::min(a.timing.samples.size(), b.timing.samples.size()) < fewest_samples) {
+    result.note = "too few samples";
+    return result;
+  }
+  const bool is_disturbed = !a.timing.flags.empty() || !b.timing.flags.empty();
+  if (is_disturbed) result.note = (a.timing.flags.empty() ? b : a).timing.flags.front();
+  const double margin = (1 + noise) * (is_disturbed ? disturbed_factor : 1);
+  const Interval ratio = ratio_interval(spread_of(b), spread_of(a));
+  if (ratio.low > margin) result.verdict = Verdict::slower;
+  if (ratio.high < 1 / margin) result.verdict = Verdict::faster;
+  return result;
+}
+
+Comparison compare_runs(const RunResults& a, const RunResults& b, std::optional<double> noise) {
+  if (a.run["dataset"]["hash"].line() != b.run["dataset"]["hash"].line()) {
+    throw InputError("the runs used different datasets: " + describe_dataset(a) + ", and " +
+                     describe_dataset(b));
+  }
+  const std::string both = printable(a.folder + " and " + b.folder);
+  if (a.run["queries"]["hash"].line() != b.run["queries"]["hash"].line())
+    throw InputError(both + " used different queries; keep 'queries' and the smallest size equal");
+  std::map<std::string, const Record*> in_b;
+  for (const Record& record : b.records) in_b[record.point.identity()] = &record;
+  Comparison comparison;
+  comparison.cpu_noise = noise.value_or(estimate_noise(a, b, false));
+  comparison.gpu_noise = noise.value_or(estimate_noise(a, b, true));
+  for (const Record& record : a.records) {
+    const auto other = in_b.find(record.point.identity());
+    if (other == in_b.end()) {
+      ++comparison.only_in_a;
+      continue;
+    }
+    const double allowed = record.point.uses_gpu ? comparison.gpu_noise : comparison.cpu_noise;
+    comparison.points.push_back(compare_points(record, *other->second, allowed));
+    in_b.erase(other);
+  }
+  comparison.only_in_b = in_b.size();
+  if (comparison.points.empty()) throw InputError(both + " have no point in common");
+  return comparison;
+}
+
+bool has_regressed(const PointComparison& point, double share) {
+  if (point.a->is_ok() && !point.b->is_ok()) return point.b->status != Status::skipped;
+  return point.verdict == Verdict::slower && point.ratio.value_or(0) > 1 + share;
+}
+
+std::string comparison_table(const Comparison& comparison) {
+  std::vector<Point> points;
+  std::vector<std::vector<std::string>> cells;
+  std::array<std::size_t, verdict_names.size()> counts{};
+  for (const PointComparison& point : comparison.points) {
+    const auto verdict = static_cast<std::size_t>(point.verdict);
+    ++counts.at(verdict);
+    if (point.a->status == Status::skipped && point.b->status == Status::skipped) continue;
+    points.push_back(point.a->point);
+    cells.push_back({time_or_status(*point.a), time_or_status(*point.b),
+                     point.ratio ? format_ratio(*point.ratio) : "", verdict_names.at(verdict),
+                     point.note});
+  }
+  std::string text =
+      point_table(points, {{"A"}, {"B"}, {"B / A"}, {"B is", false}, {"note", false}}, cells) +
+      "\nNoise allowed for: " + percent(comparison.cpu_noise) + " on the CPU, " +
+      percent(comparison.gpu_noise) + " on the GPU\n";
+  for (std::size_t i = 0; i < counts.size(); ++i)
+    text += (i == 0 ? "" : ", ") + format_count(counts.at(i)) + " " + verdict_names.at(i);
+  if (comparison.only_in_a > 0) text += ", " + format_count(comparison.only_in_a) + " only in A";
+  if (comparison.only_in_b > 0) text += ", " + format_count(comparison.only_in_b) + " only in B";
+  return text + "\n";
+}
+
+}  // namespace graphcode::harness

@@ -1,0 +1,46 @@
+// Text as Graph Codes. docs/datasets.md has the formats and the method.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <string>
+
+#include "core/parallel.hpp"
+#include "core/progress.hpp"
+#include "graphcode/collection.hpp"
+#include "import/document.hpp"
+
+namespace graphcode::text {
+
+struct ImportOptions {
+  Format format = Format::automatic;
+  std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();  ///< Of documents, by their ids.
+  bool skip_invalid = false;
+  /// A word is common, and dropped, if it is in this share or this number of the documents.
+  /// A word of one document never is.
+  double common_share = 0.75;
+  std::uint64_t common_count = 10000;
+  bool keep_common = false;
+  std::string wordnet_folder;  ///< Empty for the default.
+  unsigned threads = usable_cores();
+
+  ProgressCallback reading;
+  ProgressCallback building;
+  /// Given `place: cause` for each document left out, on the calling thread.
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+};
+
+struct Import {
+  Collection collection;  ///< In the order of the names, as a folder of them would load.
+  std::uint64_t repeated = 0;
+  std::uint64_t invalid = 0;
+  std::uint64_t oversized = 0;
+  std::uint64_t common_words = 0;
+};
+
+/// Reads a file, an archive or a folder. The result does not depend on the number of threads.
+/// Throws InputError.
+Import import_text(const std::string& path, const ImportOptions& options);
+
+}  // namespace graphcode::text

@@ -1,0 +1,122 @@
+#include "import/markup.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "import/ascii.hpp"
+
+namespace graphcode::text {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::string_view accented_letter = "\xC3\xA9";
+constexpr std::size_t longest_entity = 32;
+
+std::string_view leading_name(std::string_view text) {
+  std::size_t size = 0;
+  while (size < text.size() && (is_letter(text[size]) || is_digit(text[size]))) ++size;
+  return text.substr(0, size);
+}
+
+/// What a tag leaves in the text. One that only styles its text may stand inside a word.
+std::string_view tag_text(std::string_view name) {
+  constexpr std::array<std::string_view, 19> blocks = {
+      "p",  "div", "li", "ul", "ol", "h1", "h2", "h3",         "h4",        "h5",
+      "h6", "tr",  "td", "th", "dd", "dt", "hr", "blockquote", "figcaption"};
+  constexpr std::array<std::string_view, 9> styles = {"a",  "b",      "i",     "u",  "span",
+                                                      "em", "strong", "small", "wbr"};
+  const auto matches = [name](std::string_view known) { return spells(name, known); };
+  if (std::any_of(styles.begin(), styles.end(), matches)) return "";
+  return std::any_of(blocks.begin(), blocks.end(), matches) ? "\n\n" : " ";
+}
+
+/// The place after the tag's '>'. A quoted attribute value may hold one too.
+std::size_t tag_end(std::string_view html) {
+  for (std::size_t at = 1; at < html.size(); ++at) {
+    if (html[at] == '>') return at + 1;
+    if (html[at] != '=') continue;
+    const std::size_t value = html.find_first_not_of(" \t\r\n", at + 1);
+    if (value == npos || (html[value] != '"' && html[value] != '\'')) continue;
+    at = html.find(html[value], value + 1);
+    if (at == npos) break;
+  }
+  return html.size();
+}
+
+std::size_t closing_tag(std::string_view html, std::string_view name) {
+  std::size_t at = html.find("</");
+  while (at != npos && !starts_with(html.substr(at + 2), name)) at = html.find("</", at + 2);
+  return std::min(at, html.size());
+}
+
+/// Takes what starts at a '<', and returns its length.
+std::size_t take_tag(std::string_view html, std::string& text) {
+  if (starts_with(html, "<!--")) {
+    const std::size_t end = html.find("-->");
+    return end == npos ? html.size() : end + 3;
+  }
+  const bool closes = starts_with(html, "</");
+  const std::string_view name = leading_name(html.substr(closes ? 2 : 1));
+  const bool declares = starts_with(html, "<!") || starts_with(html, "<?");
+  if (!declares && (name.empty() || !is_letter(name[0]))) {
+    text += '<';
+    return 1;
+  }
+  text += tag_text(name);
+  if (!closes && (spells(name, "script") || spells(name, "style"))) {
+    return closing_tag(html, lowered(name));
+  }
+  return tag_end(html);
+}
+
+std::string numbered_entity(std::string_view digits) {
+  const bool hex = starts_with(digits, "x");
+  unsigned code = 0;
+  std::from_chars(digits.data() + (hex ? 1 : 0), digits.data() + digits.size(), code,
+                  hex ? 16 : 10);
+  if (code > ' ' && code < 0x80) return {static_cast<char>(code)};
+  if (code == 0x2019) return "'";
+  if (code == 0xAD) return "";
+  return std::string(code >= 0xC0 && code < 0x2000 ? accented_letter : " ");
+}
+
+std::string_view named_entity(std::string_view name) {
+  constexpr std::array<std::string_view, 10> accents = {"acute", "grave", "circ",  "uml", "tilde",
+                                                        "cedil", "ring",  "slash", "lig", "caron"};
+  if (name == "apos" || name == "rsquo") return "'";
+  if (name == "amp") return "&";
+  if (name == "shy") return "";
+  const auto is_accent = [name](std::string_view accent) { return ends_with(name, accent); };
+  return std::any_of(accents.begin(), accents.end(), is_accent) ? accented_letter : " ";
+}
+
+/// Takes what starts at a '&', and returns its length.
+std::size_t take_entity(std::string_view html, std::string& text) {
+  const bool numbered = starts_with(html, "&#");
+  const std::size_t start = numbered ? 2 : 1;
+  const std::string_view name = leading_name(html.substr(start, longest_entity));
+  if (name.empty() || html.substr(start + name.size(), 1) != ";") {
+    text += '&';
+    return 1;
+  }
+  text += numbered ? numbered_entity(name) : std::string(named_entity(name));
+  return start + name.size() + 1;
+}
+
+}  // namespace
+
+std::string strip_markup(std::string_view html) {
+  std::string text;
+  text.reserve(html.size());
+  for (;;) {
+    std::size_t plain = 0;
+    while (plain < html.size() && html[plain] != '<' && html[plain] != '&') ++plain;
+    text += html.substr(0, plain);
+    html.remove_prefix(plain);
+    if (html.empty()) return text;
+    html.remove_prefix(html[0] == '<' ? take_tag(html, text) : take_entity(html, text));
+  }
+}
+
+}  // namespace graphcode::text

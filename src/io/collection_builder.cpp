@@ -1,0 +1,227 @@
+// Each batch borrows an interner that no other thread is using. finish() sorts their words into
+// one vocabulary, and renumbers the terms while it copies the batches into place.
+#include "io/collection_builder.hpp"
+
+#include <deque>
+#include <mutex>
+#include <tuple>
+
+#include "core/quantities.hpp"
+#include "graphcode/errors.hpp"
+#include "io/collection_storage.hpp"
+#include "io/interner.hpp"
+#include "io/parallel_sort.hpp"
+
+namespace graphcode {
+namespace {
+
+/// What one thread works in, on cache lines of its own.
+struct alignas(128) Workspace {
+  Interner interner;
+  std::vector<TermId> final_ids;
+  // The open batch grows here, in memory that the next batch uses again.
+  std::vector<TermId> terms;
+  std::vector<Cell> node_types;
+  std::vector<Edge> edges;
+};
+
+template <typename T>
+RawArray<T> take_values(std::vector<T>& values) {
+  RawArray<T> copy(values.size());
+  std::copy(values.begin(), values.end(), copy.data());
+  values.clear();
+  return copy;
+}
+
+/// The allocator would keep the pages, and the collection would take twice its size.
+template <typename T>
+void release(RawArray<T>& values) {
+  release_pages(values.data(), values.size() * sizeof(T));
+  values = {};
+}
+
+struct WordUse {
+  std::uint64_t head;  ///< The first eight bytes, which spare most comparisons a cache miss.
+  std::string_view text;
+  TermId* final_id;
+};
+
+std::uint64_t head_of(std::string_view text) {
+  std::uint64_t head = 0;
+  text.copy(reinterpret_cast<char*>(&head), sizeof(head));
+  return __builtin_bswap64(head);
+}
+
+std::vector<WordUse> sorted_uses(std::deque<Workspace>& workspaces) {
+  std::vector<std::size_t> starts{0};
+  for (const Workspace& workspace : workspaces)
+    starts.push_back(starts.back() + workspace.interner.size());
+  std::vector<WordUse> uses(starts.back());
+  parallel_ranges(workspaces.size(), 1, [&](std::size_t i, std::size_t /*last*/) {
+    Workspace& workspace = workspaces[i];
+    workspace.final_ids.resize(workspace.interner.size());
+    for (std::size_t id = 0; id < workspace.interner.size(); ++id) {
+      uses[starts[i] + id] = {head_of(workspace.interner[id]), workspace.interner[id],
+                              &workspace.final_ids[id]};
+    }
+  });
+  parallel_sort(uses, [](const WordUse& a, const WordUse& b) {
+    return std::tie(a.head, a.text) < std::tie(b.head, b.text);
+  });
+  return uses;
+}
+
+StringStorage merge_words(std::deque<Workspace>& workspaces) {
+  std::vector<WordUse> uses = sorted_uses(workspaces);
+  std::size_t count = 0;
+  for (const WordUse& use : uses) {
+    if (count == 0 || use.head != uses[count - 1].head || use.text != uses[count - 1].text)
+      uses[count++] = use;
+    *use.final_id = static_cast<TermId>(count - 1);
+  }
+  if (count > no_term) throw InputError("too many terms for 32-bit ids");
+  StringStorage vocabulary{Offsets(count), {}};
+  for (std::size_t id = 0; id < count; ++id) vocabulary.offsets.set_size(id, uses[id].text.size());
+  vocabulary.allocate();
+  for (std::size_t id = 0; id < count; ++id) vocabulary.set(id, uses[id].text);
+  return vocabulary;
+}
+
+}  // namespace
+
+struct ItemBatch::Contents {
+  struct Entry {
+    std::string name;
+    std::size_t terms;
+    std::size_t edges;
+    std::size_t index;  ///< In the collection, once that is known.
+  };
+
+  std::uint64_t position = 0;
+  Workspace* workspace = nullptr;
+  std::vector<Entry> entries;
+  RawArray<TermId> terms;
+  RawArray<Cell> node_types;
+  RawArray<Edge> edges;
+
+  template <typename Terms>
+  void add(std::string_view name, const Terms& texts, Span<const Cell> types,
+           Span<const Edge> links) {
+    entries.push_back({std::string(name), texts.size(), links.size(), 0});
+    Workspace& open = *workspace;
+    for (const auto& text : texts) open.terms.push_back(open.interner.intern(text));
+    open.node_types.insert(open.node_types.end(), types.begin(), types.end());
+    open.edges.insert(open.edges.end(), links.begin(), links.end());
+  }
+
+  void close() {
+    terms = take_values(workspace->terms);
+    node_types = take_values(workspace->node_types);
+    edges = take_values(workspace->edges);
+  }
+
+  void move_to(const CollectionStorage& out, std::size_t dropped_prefix) {
+    std::size_t term = 0;
+    std::size_t edge = 0;
+    for (const Entry& entry : entries) {
+      const std::uint64_t first_term = out.term_offsets[entry.index];
+      out.names.set(entry.index, std::string_view(entry.name).substr(dropped_prefix));
+      for (std::size_t i = 0; i < entry.terms; ++i)
+        out.terms[first_term + i] = workspace->final_ids[terms[term + i]];
+      std::copy_n(node_types.data() + term, entry.terms, out.node_types.data() + first_term);
+      std::copy_n(edges.data() + edge, entry.edges,
+                  out.edges.data() + out.edge_offsets[entry.index]);
+      term += entry.terms;
+      edge += entry.edges;
+    }
+    release(terms);
+    release(node_types);
+    release(edges);
+  }
+};
+
+void ItemBatch::add(std::string_view name, const GraphCode& code) {
+  contents_.add(name, code.terms, code.node_types, code.edges);
+}
+
+void ItemBatch::add(std::string_view name, Span<const std::string_view> terms,
+                    Span<const Cell> node_types, Span<const Edge> edges) {
+  contents_.add(name, terms, node_types, edges);
+}
+
+struct CollectionBuilder::State {
+  using Entry = ItemBatch::Contents::Entry;
+
+  std::mutex mutex;
+  std::deque<Workspace> workspaces;
+  std::vector<Workspace*> idle;
+  std::vector<ItemBatch::Contents> batches;
+
+  Workspace* borrow_workspace() {
+    const std::lock_guard lock(mutex);
+    if (idle.empty()) return &workspaces.emplace_back();
+    Workspace* borrowed = idle.back();
+    idle.pop_back();
+    return borrowed;
+  }
+
+  std::vector<Entry*> ordered_entries(Order order) {
+    std::sort(batches.begin(), batches.end(),
+              [](const auto& a, const auto& b) { return a.position < b.position; });
+    std::vector<Entry*> entries;
+    for (ItemBatch::Contents& batch : batches) {
+      for (Entry& entry : batch.entries) {
+        entry.index = entries.size();
+        entries.push_back(&entry);
+      }
+    }
+    if (order == Order::by_name) {
+      parallel_sort(entries, [](const Entry* a, const Entry* b) {
+        return std::tie(a->name, a->index) < std::tie(b->name, b->index);
+      });
+    }
+    return entries;
+  }
+};
+
+CollectionBuilder::CollectionBuilder() : state_(std::make_unique<State>()) {}
+CollectionBuilder::~CollectionBuilder() = default;
+
+void CollectionBuilder::add_batch(std::uint64_t position,
+                                  const std::function<void(ItemBatch&)>& fill) {
+  ItemBatch::Contents contents;
+  contents.position = position;
+  contents.workspace = state_->borrow_workspace();
+  ItemBatch batch(contents);
+  fill(batch);
+  contents.close();
+  const std::lock_guard lock(state_->mutex);
+  state_->idle.push_back(contents.workspace);
+  state_->batches.push_back(std::move(contents));
+}
+
+Collection CollectionBuilder::finish(Order order, std::size_t dropped_prefix) {
+  const std::vector<State::Entry*> entries = state_->ordered_entries(order);
+  if (entries.size() > max_items) {
+    throw InputError("a collection holds at most " + format_count(max_items) + " items");
+  }
+  const auto storage = std::make_shared<CollectionStorage>(entries.size());
+  storage->vocabulary = merge_words(state_->workspaces);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    State::Entry& entry = *entries[i];
+    entry.index = i;
+    storage->set_sizes(i, entry.name.size() - dropped_prefix, entry.terms, entry.edges);
+  }
+  storage->allocate_items();
+  // Long ranges, so that threads seldom wait for each other to clear the same huge page.
+  const std::size_t grain = 1 + state_->batches.size() / (std::size_t{4} * usable_cores());
+  parallel_ranges(state_->batches.size(), grain, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      state_->batches[i].move_to(*storage, dropped_prefix);
+    }
+  });
+  state_ = std::make_unique<State>();
+  return collection_of(storage);
+}
+
+}  // namespace graphcode

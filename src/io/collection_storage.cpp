@@ -1,0 +1,73 @@
+#include "io/collection_storage.hpp"
+
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <new>
+#include <numeric>
+
+#include "core/arithmetic.hpp"
+#include "core/quantities.hpp"
+#include "graphcode/errors.hpp"
+
+namespace graphcode {
+
+void* allocate_untouched(std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20U;
+  const bool huge = bytes >= 2 * huge_page;
+  // NOLINTBEGIN(cppcoreguidelines-no-malloc): RawArray owns it.
+  void* memory = huge ? aligned_alloc(huge_page, round_up(bytes, huge_page))
+                      : std::malloc(std::max<std::size_t>(bytes, 1));
+  // NOLINTEND(cppcoreguidelines-no-malloc)
+  if (memory == nullptr) throw std::bad_alloc();
+  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
+
+void release_pages(const void* start, std::size_t bytes) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  void* first_page = const_cast<void*>(start);
+  if (std::align(page, page, first_page, bytes) != nullptr) {
+    madvise(first_page, bytes / page * page, MADV_DONTNEED);
+  }
+}
+
+std::uint64_t Offsets::accumulate() const {
+  std::partial_sum(data(), data() + size(), data());
+  return (*this)[size() - 1];
+}
+
+void CollectionStorage::set_sizes(std::size_t item, std::size_t name_bytes, std::size_t term_count,
+                                  std::size_t edge_count) const {
+  names.offsets.set_size(item, name_bytes);
+  term_offsets.set_size(item, term_count);
+  edge_offsets.set_size(item, edge_count);
+}
+
+void CollectionStorage::allocate_items() {
+  names.allocate();
+  terms = RawArray<TermId>(term_offsets.accumulate());
+  node_types = RawArray<Cell>(terms.size());
+  edges = RawArray<Edge>(edge_offsets.accumulate());
+}
+
+Collection collection_of(const std::shared_ptr<const CollectionStorage>& storage) {
+  return {{storage->term_offsets, storage->edge_offsets, storage->terms, storage->node_types,
+           storage->edges, storage->names.table(), storage->vocabulary.table()},
+          storage};
+}
+
+void require_memory(std::uint64_t bytes, const std::string& what) {
+  struct sysinfo machine {};
+  if (sysinfo(&machine) != 0) return;
+  const std::uint64_t memory =
+      (std::uint64_t{machine.totalram} + machine.totalswap) * machine.mem_unit;
+  if (bytes > memory) {
+    throw InputError(what + " need about " + format_bytes(bytes) +
+                     " of memory, and this machine has " + format_bytes(memory));
+  }
+}
+
+}  // namespace graphcode

@@ -1,0 +1,24 @@
+// One Graph Code as a .gc file. docs/formats.md has the rules.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "graphcode/collection.hpp"
+
+namespace graphcode {
+
+constexpr std::size_t max_gc_file_bytes = std::size_t{256} << 20U;
+constexpr std::size_t max_json_depth = 64;
+
+/// Throws InputError, whose message starts with `name`.
+GraphCode parse_gc(std::string_view bytes, const std::string& name);
+
+/// Throws InputError, whose message starts with `path`. `generated` gets what format_gc() took.
+GraphCode read_gc_file(const std::string& path, std::string* generated = nullptr);
+
+/// Compact JSON. `generated` names the generator of a made-up item, and is else empty.
+std::string format_gc(const GraphCode& code, const std::string& generated = {});
+
+}  // namespace graphcode

@@ -1,0 +1,268 @@
+// RapidJSON's SAX events, followed through the two keys that matter. Only the cells that are not
+// zero are kept, so a matrix is never held dense.
+#include "io/gc_json.hpp"
+
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "core/printable.hpp"
+#include "core/quantities.hpp"
+#include "graphcode/errors.hpp"
+#include "io/gc_file.hpp"
+#include "io/json_number.hpp"
+
+namespace graphcode {
+namespace {
+
+constexpr unsigned max_cell = std::numeric_limits<Cell>::max();
+constexpr std::size_t max_generated_bytes = 200;
+constexpr std::size_t excerpt_bytes = 12;
+
+bool starts_with(std::string_view text, std::string_view start) {
+  return text.substr(0, start.size()) == start;
+}
+
+bool is_space(char byte) { return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t'; }
+
+std::string counted(std::size_t count, const std::string& noun) {
+  return format_count(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+[[noreturn]] void refuse_size(const std::string& what) {
+  throw InputError(what + " than the limit of " + format_count(max_item_terms) + " an item");
+}
+
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON names the events.
+class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
+ public:
+  Handler(rapidjson::MemoryStream& stream, GcParser::Document& document)
+      : stream_(stream), document_(document) {}
+
+  bool Default() const {
+    if (place_ != Place::elsewhere) refuse_value();
+    return true;
+  }
+
+  bool RawNumber(const char* /*text*/, rapidjson::SizeType /*size*/, bool /*copy*/) {
+    if (place_ != Place::cell) return Default();
+    // RapidJSON 1.1 leaves the sign and the exponent out of its copy, so take the file's own text.
+    const std::string_view read(stream_.begin_, stream_.Tell());
+    const JsonNumber number = read_json_number(read.substr(read.find_last_of("[, \t\r\n") + 1));
+    if (number.is_negative) refuse_cell("is negative");
+    if (!number.is_whole) refuse_cell("is not a whole number");
+    if (number.magnitude > max_cell) refuse_cell("is above the limit of 65,535");
+    add_cell(number.magnitude);
+    read_plain_cells();
+    return true;
+  }
+
+  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    if (place_ == Place::elsewhere && depth_ == 1 && key_ == "generated") {
+      document_.generated.assign(text, std::min<std::size_t>(size, max_generated_bytes));
+    }
+    if (place_ != Place::term) return Default();
+    if (size > max_term_bytes)
+      throw InputError(term_name() + " is longer than the limit of 64 KiB a term");
+    if (document_.word_of_row.size() == max_item_terms)
+      refuse_size("the dictionary has more terms");
+    lower_case({text, size}, term_);
+    document_.word_of_row.push_back(document_.words.intern(term_));
+    return true;
+  }
+
+  bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    if (depth_ != 1) return true;
+    lower_case({text, size}, key_);
+    if (key_ == "dictionary") enter_key(Place::dictionary, has_dictionary_);
+    if (key_ == "matrix") enter_key(Place::matrix, has_matrix_);
+    return true;
+  }
+
+  bool StartObject() {
+    if (place_ == Place::root) place_ = Place::elsewhere;
+    return Default() && descend();
+  }
+  bool EndObject(rapidjson::SizeType /*members*/) {
+    --depth_;
+    return true;
+  }
+
+  bool StartArray() {
+    if (place_ == Place::row) {
+      if (row_ == max_item_terms) refuse_size("the matrix has more rows");
+      column_ = 0;
+      place_ = Place::cell;
+    } else if (place_ == Place::matrix) {
+      place_ = Place::row;
+    } else if (place_ == Place::dictionary) {
+      place_ = Place::term;
+    } else {
+      Default();
+    }
+    return descend();
+  }
+  bool EndArray(rapidjson::SizeType /*elements*/) {
+    if (place_ == Place::cell) end_row();
+    place_ = place_ == Place::cell ? Place::row : Place::elsewhere;
+    --depth_;
+    return true;
+  }
+  // NOLINTEND(readability-identifier-naming)
+
+  void check_whole() const {
+    if (!has_dictionary_) throw InputError("the key \"dictionary\" is missing");
+    if (!has_matrix_) throw InputError("the key \"matrix\" is missing");
+    const std::size_t terms = document_.word_of_row.size();
+    if (row_ != terms || width_ != terms) {
+      throw InputError("the matrix has " + counted(row_, "row") + " of " + counted(width_, "cell") +
+                       ", but the dictionary has " + counted(terms, "term"));
+    }
+  }
+
+ private:
+  /// What the next value must be.
+  enum class Place : std::uint8_t { root, elsewhere, dictionary, term, matrix, row, cell };
+
+  static void lower_case(std::string_view text, std::string& lowered) {
+    lowered = text;
+    for (char& byte : lowered)
+      byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+  }
+
+  void add_cell(unsigned value) {
+    if (column_ >= max_item_terms) refuse_size("a row of the matrix has more cells");
+    if (value != 0) {
+      Edge& cell = document_.cells.emplace_back();
+      cell.from = static_cast<std::uint16_t>(row_);
+      cell.to = static_cast<std::uint16_t>(column_);
+      cell.type = static_cast<Cell>(value);
+    }
+    ++column_;
+  }
+
+  /// Nearly all of a file is cells of one or two digits between commas, and an event for each
+  /// would take most of the time. After a value the parser expects a comma, so the stream may
+  /// move from that comma to a later one. Any other spelling is left to the parser.
+  void read_plain_cells() {
+    constexpr std::ptrdiff_t look_ahead = 9;
+    const auto digit = [](char byte) { return static_cast<unsigned>(byte - '0'); };
+    const char* comma = stream_.src_;
+    while (stream_.end_ - comma >= look_ahead && *comma == ',') {
+      const char* cell = comma + 1;
+      while (stream_.end_ - cell > 3 && is_space(*cell)) ++cell;
+      if (std::memcmp(comma + 1, "0,0,0,0,", 8) == 0) {
+        column_ += 4;
+        comma += 8;
+      } else if (digit(cell[0]) < 10 && cell[1] == ',') {
+        add_cell(digit(cell[0]));
+        comma = cell + 1;
+      } else if (digit(cell[0]) - 1 < 9 && digit(cell[1]) < 10 && cell[2] == ',') {
+        add_cell(10 * digit(cell[0]) + digit(cell[1]));
+        comma = cell + 2;
+      } else {
+        break;
+      }
+    }
+    stream_.src_ = comma;
+  }
+
+  bool descend() {
+    if (++depth_ > max_json_depth) {
+      throw InputError("JSON nested deeper than the limit of " + format_count(max_json_depth));
+    }
+    return true;
+  }
+
+  void enter_key(Place place, bool& seen) {
+    if (seen) throw InputError("the key \"" + key_ + "\" appears twice");
+    seen = true;
+    place_ = place;
+  }
+
+  void end_row() {
+    if (row_ == 0) width_ = column_;
+    if (column_ != width_) {
+      throw InputError("the matrix is ragged: " + row_name() + " has " + counted(column_, "cell") +
+                       " and matrix[0] has " + format_count(width_));
+    }
+    ++row_;
+  }
+
+  std::string term_name() const {
+    return "dictionary[" + std::to_string(document_.word_of_row.size()) + "]";
+  }
+  std::string row_name() const { return "matrix[" + std::to_string(row_) + "]"; }
+
+  [[noreturn]] void refuse_cell(const char* cause) const {
+    throw InputError(row_name() + "[" + std::to_string(column_) + "] " + cause);
+  }
+
+  [[noreturn]] void refuse_value() const {
+    if (place_ == Place::cell) refuse_cell("is not a number");
+    if (place_ == Place::row) throw InputError(row_name() + " is not a list of cells");
+    if (place_ == Place::term) throw InputError(term_name() + " is not a string");
+    if (place_ == Place::root)
+      throw InputError(R"(not a JSON object with "dictionary" and "matrix")");
+    throw InputError('"' + key_ + "\" is not a list");
+  }
+
+  rapidjson::MemoryStream& stream_;
+  GcParser::Document& document_;
+  Place place_ = Place::root;
+  std::size_t depth_ = 0;
+  std::size_t row_ = 0;
+  std::size_t column_ = 0;
+  std::size_t width_ = 0;
+  bool has_dictionary_ = false;
+  bool has_matrix_ = false;
+  std::string key_;
+  std::string term_;
+};
+
+[[noreturn]] void refuse_json(std::string_view bytes, rapidjson::ParseResult error) {
+  if (starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF") ||
+      starts_with(bytes, {"{\0", 2}) || starts_with(bytes, {"\0{", 2})) {
+    throw InputError("saved as UTF-16 or UTF-32; save it as UTF-8");
+  }
+  if (bytes.empty()) throw InputError("the file is empty");
+  const std::string_view before = bytes.substr(0, error.Offset());
+  const auto line = 1 + std::count(before.begin(), before.end(), '\n');
+  const std::size_t column = before.size() - before.rfind('\n');  // npos is -1.
+  std::string cause = rapidjson::GetParseError_En(error.Code());
+  cause.pop_back();
+  cause += " at '" + printable(bytes.substr(before.size(), excerpt_bytes)) + "'";
+  if (before.size() == bytes.size()) cause = "the file ends too early";
+  throw InputError("bad JSON at line " + std::to_string(line) + ", column " +
+                   std::to_string(column) + ": " + cause);
+}
+
+}  // namespace
+
+void read_gc_json(std::string_view bytes, GcParser::Document& document) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (starts_with(bytes, byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
+  document.words.clear();
+  document.word_of_row.clear();
+  document.cells.clear();
+  document.generated.clear();
+
+  static_assert(rapidjson::StreamTraits<rapidjson::MemoryStream>::copyOptimization == 0,
+                "read_plain_cells() must move the very stream that the parser reads");
+  rapidjson::MemoryStream stream(bytes.data(), bytes.size());
+  Handler handler(stream, document);
+  rapidjson::ParseResult result =
+      rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, handler);
+  // RapidJSON takes a zero byte for the end.
+  if (!result.IsError() && stream.Tell() != bytes.size()) {
+    result.Set(rapidjson::kParseErrorDocumentRootNotSingular, stream.Tell());
+  }
+  if (result.IsError()) refuse_json(bytes, result);
+  handler.check_whole();
+}
+
+}  // namespace graphcode

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graphcode/collection.hpp"
+
+namespace graphcode {
+
+/// Numbers distinct strings in the order in which they first come.
+class Interner {
+ public:
+  std::size_t size() const { return offsets_.size() - 1; }
+  /// Valid until the next intern().
+  std::string_view operator[](std::size_t id) const {
+    return {bytes_.data() + offsets_[id], offsets_[id + 1] - offsets_[id]};
+  }
+
+  TermId intern(std::string_view text) {
+    const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>()(text));
+    std::size_t at = hash & mask();
+    for (; slots_[at].id != no_term; at = (at + 1) & mask()) {
+      if (slots_[at].hash == hash && (*this)[slots_[at].id] == text) return slots_[at].id;
+    }
+    const auto id = static_cast<TermId>(size());
+    slots_[at] = {hash, id};
+    bytes_ += text;
+    offsets_.push_back(bytes_.size());
+    if (2 * size() > slots_.size()) grow();
+    return id;
+  }
+
+  void clear() {
+    slots_.assign(first_slots, Slot());
+    offsets_.resize(1);
+    bytes_.clear();
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t hash = 0;
+    TermId id = no_term;
+  };
+  static constexpr std::size_t first_slots = 512;
+
+  std::size_t mask() const { return slots_.size() - 1; }
+
+  void grow() {
+    std::vector<Slot> old(2 * slots_.size());
+    old.swap(slots_);
+    for (const Slot slot : old) {
+      if (slot.id == no_term) continue;
+      std::size_t at = slot.hash & mask();
+      while (slots_[at].id != no_term) at = (at + 1) & mask();
+      slots_[at] = slot;
+    }
+  }
+
+  std::vector<Slot> slots_ = std::vector<Slot>(first_slots);
+  std::vector<std::uint64_t> offsets_{0};
+  std::string bytes_;
+};
+
+}  // namespace graphcode

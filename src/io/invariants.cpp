@@ -1,0 +1,109 @@
+#include "io/invariants.hpp"
+
+#include <algorithm>
+
+#include "core/parallel.hpp"
+#include "graphcode/errors.hpp"
+#include "io/collection_storage.hpp"
+
+namespace graphcode {
+namespace {
+
+void check_offsets(Span<const std::uint64_t> offsets, std::uint64_t total,
+                   const std::string& what) {
+  if (offsets[0] != 0 || offsets[offsets.size() - 1] != total ||
+      !std::is_sorted(offsets.begin(), offsets.end())) {
+    throw InputError("the offsets of its " + what + " are out of order");
+  }
+}
+
+void check_vocabulary(const StringTable& words) {
+  check_strings(words, "vocabulary");
+  parallel_ranges(words.size(), 65536, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      const std::string_view word = text_at(words, i);
+      if (word.size() > max_term_bytes) throw InputError("a term is too long");
+      if (std::any_of(word.begin(), word.end(),
+                      [](char byte) { return byte >= 'A' && byte <= 'Z'; })) {
+        throw InputError("a term is not in lower case");
+      }
+      if (i != 0 && text_at(words, i - 1) >= word)
+        throw InputError("its vocabulary is out of order");
+    }
+  });
+}
+
+/// Finds an item's repeated terms in a hash table whose size does not depend on the vocabulary's.
+class RepeatFinder {
+ public:
+  bool has_repeat(Span<const TermId> terms) {
+    ++round_;
+    for (const TermId term : terms) {
+      std::size_t at = term * 0x9E3779B1U >> (32U - slot_bits);
+      for (; slots_[at].round == round_; at = (at + 1) % (1U << slot_bits)) {
+        if (slots_[at].term == term) return true;
+      }
+      slots_[at] = {term, round_};
+    }
+    return false;
+  }
+
+ private:
+  struct Slot {
+    TermId term;
+    std::uint32_t round;
+  };
+  static constexpr unsigned slot_bits = 13;
+  static_assert(1U << slot_bits > max_item_terms);
+
+  std::vector<Slot> slots_ = std::vector<Slot>(1U << slot_bits);
+  std::uint32_t round_ = 0;
+};
+
+bool edges_are_sound(const Item& item) {
+  std::uint32_t previous = 0;  // The first cell is on the diagonal, so no edge has it.
+  for (const Edge edge : item.edges) {
+    const std::uint32_t cell = std::uint32_t{edge.from} << 16U | edge.to;
+    if (cell <= previous || std::max(edge.from, edge.to) >= item.terms.size() ||
+        edge.from == edge.to || edge.type == 0) {
+      return false;
+    }
+    previous = cell;
+  }
+  return true;
+}
+
+const char* fault_of(const Item& item, std::size_t words, RepeatFinder& repeats) {
+  if (item.terms.size() > max_item_terms) return "has too many terms";
+  if (std::any_of(item.terms.begin(), item.terms.end(),
+                  [&](TermId term) { return term >= words; })) {
+    return "has a term outside the vocabulary";
+  }
+  if (repeats.has_repeat(item.terms)) return "repeats a term";
+  return edges_are_sound(item) ? nullptr : "has a bad edge";
+}
+
+}  // namespace
+
+void check_strings(const StringTable& strings, const std::string& what) {
+  check_offsets(strings.offsets, strings.bytes.size(), what);
+}
+
+void check_invariants(const CollectionArrays& arrays) {
+  check_offsets(arrays.term_offsets, arrays.terms.size(), "terms");
+  check_offsets(arrays.edge_offsets, arrays.edges.size(), "edges");
+  check_strings(arrays.names, "names");
+  check_vocabulary(arrays.vocabulary);
+  const Collection items(arrays, nullptr);
+  const std::size_t grain = 1 + items.size() / (std::size_t{8} * usable_cores());
+  parallel_ranges(items.size(), grain, [&](std::size_t first, std::size_t last) {
+    RepeatFinder repeats;
+    for (std::size_t i = first; i < last; ++i) {
+      if (const char* fault = fault_of(items[i], arrays.vocabulary.size(), repeats)) {
+        throw InputError("item " + std::to_string(i) + ' ' + fault);
+      }
+    }
+  });
+}
+
+}  // namespace graphcode

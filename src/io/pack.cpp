@@ -1,0 +1,235 @@
+#include "io/pack.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <array>
+#include <cstring>
+
+#include "core/parallel.hpp"
+#include "core/printable.hpp"
+#include "io/atomic_file.hpp"
+#include "io/collection_storage.hpp"
+#include "io/invariants.hpp"
+#include "io/progress_counter.hpp"
+
+namespace graphcode {
+namespace {
+
+using Magic = std::array<char, 8>;
+/// The line end shows a transfer in text mode.
+constexpr Magic pack_magic{'G', 'C', 'P', 'A', 'C', 'K', '\r', '\n'};
+constexpr std::uint32_t pack_version = 1;
+constexpr std::uint32_t generated_flag = 1;
+constexpr std::size_t block_bytes = std::size_t{1} << 20U;
+
+struct Header {
+  Magic magic;
+  std::uint32_t version;
+  std::uint32_t flags;
+  std::uint64_t checksum;
+  std::uint64_t items;
+  std::uint64_t terms;
+  std::uint64_t edges;
+  std::uint64_t words;
+  std::uint64_t notes;
+  std::uint64_t name_bytes;
+  std::uint64_t word_bytes;
+  std::uint64_t note_bytes;
+};
+static_assert(sizeof(Header) == 88);
+
+struct Contents {
+  Header header{};
+  CollectionArrays arrays;
+  StringTable notes;  ///< The origin's description, and then the files that were skipped.
+
+  /// In the file's order. Wider elements come first, so every array is aligned without padding.
+  template <typename Visit>
+  void for_each_array(Visit visit) {
+    visit(arrays.term_offsets, header.items + 1);
+    visit(arrays.edge_offsets, header.items + 1);
+    visit(arrays.names.offsets, header.items + 1);
+    visit(arrays.vocabulary.offsets, header.words + 1);
+    visit(notes.offsets, header.notes + 1);
+    visit(arrays.terms, header.terms);
+    visit(arrays.edges, header.edges);
+    visit(arrays.node_types, header.terms);
+    visit(arrays.names.bytes, header.name_bytes);
+    visit(arrays.vocabulary.bytes, header.word_bytes);
+    visit(notes.bytes, header.note_bytes);
+  }
+
+  /// Each array, cut into pieces that are hashed apart.
+  std::vector<std::string_view> blocks() {
+    std::vector<std::string_view> blocks;
+    for_each_array([&](auto array, std::uint64_t /*count*/) {
+      const std::string_view bytes(reinterpret_cast<const char*>(array.data()), array.size_bytes());
+      for (std::size_t at = 0; at < bytes.size(); at += block_bytes)
+        blocks.push_back(bytes.substr(at, block_bytes));
+    });
+    return blocks;
+  }
+
+  std::uint64_t checksum() {
+    const std::vector<std::string_view> pieces = blocks();
+    std::vector<std::uint64_t> hashes(pieces.size());
+    parallel_ranges(pieces.size(), 16, [&](std::size_t first, std::size_t last) {
+      for (std::size_t i = first; i < last; ++i)
+        hashes[i] = XXH64(pieces[i].data(), pieces[i].size(), 0);
+    });
+    Header unsealed = header;
+    unsealed.checksum = 0;
+    return XXH64(hashes.data(), hashes.size() * sizeof(hashes[0]),
+                 XXH64(&unsealed, sizeof(unsealed), 0));
+  }
+};
+
+/// A dataset laid out for writing.
+class Outgoing {
+ public:
+  explicit Outgoing(const Dataset& dataset) {
+    add_note(dataset.origin.description);
+    for (const std::string& note : dataset.skipped) add_note(note);
+    const CollectionArrays& arrays = contents.arrays = dataset.collection.arrays();
+    contents.notes = {note_offsets_, note_bytes_};
+    contents.header = {pack_magic,
+                       pack_version,
+                       dataset.origin.generated ? generated_flag : 0,
+                       0,
+                       arrays.names.size(),
+                       arrays.terms.size(),
+                       arrays.edges.size(),
+                       arrays.vocabulary.size(),
+                       contents.notes.size(),
+                       arrays.names.bytes.size(),
+                       arrays.vocabulary.bytes.size(),
+                       note_bytes_.size()};
+  }
+
+  Contents contents;
+
+ private:
+  void add_note(const std::string& note) {
+    note_bytes_ += note;
+    note_offsets_.push_back(note_bytes_.size());
+  }
+
+  std::vector<std::uint64_t> note_offsets_{0};
+  std::string note_bytes_;
+};
+
+[[noreturn]] void refuse(const std::string& cause) {
+  throw InputError("damaged .gcpack: " + cause + "; copy or pack it again");
+}
+
+Header read_header(std::string_view bytes) {
+  if (bytes.substr(0, pack_magic.size()) !=
+      std::string_view(pack_magic.data(), pack_magic.size())) {
+    throw InputError("not a .gcpack: it does not start as one");
+  }
+  if (bytes.size() < sizeof(Header)) refuse("it is cut short");
+  Header header{};
+  std::memcpy(&header, bytes.data(), sizeof(header));
+  if (header.version != pack_version) {
+    throw InputError(
+        "a .gcpack of format version " + std::to_string(header.version) +
+        ", and this release reads version 1; it is damaged or needs a newer graphcode");
+  }
+  if (header.flags > generated_flag || header.items > max_items || header.words > no_term ||
+      header.notes == 0 || header.notes > max_items) {
+    refuse("its header is out of range");
+  }
+  return header;
+}
+
+Contents locate_arrays(std::string_view bytes) {
+  Contents contents;
+  contents.header = read_header(bytes);
+  bytes.remove_prefix(sizeof(Header));
+  contents.for_each_array([&](auto& array, std::uint64_t count) {
+    if (count > bytes.size() / sizeof(array[0])) refuse("it is cut short");
+    array = {reinterpret_cast<decltype(array.data())>(bytes.data()), count};
+    bytes.remove_prefix(array.size_bytes());
+  });
+  if (!bytes.empty()) refuse("it is longer than its header says");
+  return contents;
+}
+
+}  // namespace
+
+bool starts_as_pack(const std::string& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  Magic magic{};
+  return file && read(file.get(), magic.data(), magic.size()) > 0 && magic == pack_magic;
+}
+
+Dataset open_pack(std::string_view bytes, std::shared_ptr<const void> owner) {
+  Contents contents = locate_arrays(bytes);
+  if (contents.checksum() != contents.header.checksum) refuse("its checksum does not match");
+  try {
+    check_strings(contents.notes, "notes");
+    check_invariants(contents.arrays);
+  } catch (const InputError& error) {
+    refuse(error.what());
+  }
+  Dataset dataset;
+  dataset.collection = Collection(contents.arrays, std::move(owner));
+  dataset.origin = {contents.header.flags == generated_flag, printable(contents.notes[0])};
+  for (std::size_t i = 1; i < contents.notes.size(); ++i)
+    dataset.skipped.push_back(printable(contents.notes[i]));
+  dataset.total = dataset.collection.size();
+  return dataset;
+}
+
+Dataset load_pack(const std::string& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (!file || fstat(file.get(), &status) != 0) throw file_error(path, system_cause("cannot read"));
+  const auto size = static_cast<std::size_t>(status.st_size);
+  if (size == 0) throw file_error(path, "the file is empty");
+  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (start == MAP_FAILED) throw file_error(path, system_cause("cannot map"));
+  const std::shared_ptr<void> mapping(start, [size](void* memory) { munmap(memory, size); });
+  try {
+    Dataset dataset = open_pack({static_cast<const char*>(start), size}, mapping);
+    // Searches never read the node types, a ninth of the file, so they need not stay resident.
+    const Span<const Cell> node_types = dataset.collection.arrays().node_types;
+    release_pages(node_types.data(), node_types.size_bytes());
+    return dataset;
+  } catch (const InputError& error) {
+    throw file_error(path, error.what());
+  }
+}
+
+void save_pack(const Dataset& dataset, const std::string& path, const ProgressCallback& progress) {
+  Outgoing pack(dataset);
+  pack.contents.header.checksum = pack.contents.checksum();
+  AtomicFile file(path);
+  file.write({reinterpret_cast<const char*>(&pack.contents.header), sizeof(Header)});
+  const std::vector<std::string_view> blocks = pack.contents.blocks();
+  ProgressCounter counter(progress, blocks.size());
+  for (const std::string_view block : blocks) {
+    file.write(block);
+    counter.add(1);
+  }
+  file.commit();
+}
+
+std::uint64_t pack_bytes(const Dataset& dataset) {
+  std::uint64_t bytes = sizeof(Header);
+  Outgoing(dataset).contents.for_each_array(
+      [&](auto array, std::uint64_t /*count*/) { bytes += array.size_bytes(); });
+  return bytes;
+}
+
+void reseal_pack(Span<char> bytes) {
+  Contents contents = locate_arrays({bytes.data(), bytes.size()});
+  contents.header.checksum = contents.checksum();
+  std::memcpy(bytes.data(), &contents.header, sizeof(Header));
+}
+
+}  // namespace graphcode

@@ -1,0 +1,144 @@
+#include "machine/gpu.hpp"
+
+#include "graphcode/errors.hpp"
+
+#ifdef GRAPHCODE_HAS_CUDA
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace graphcode::machine {
+namespace {
+
+constexpr std::size_t mib = std::size_t{1} << 20U;
+
+void check(cudaError_t status, const std::string& call) {
+  if (status == cudaSuccess) return;
+  const std::string message = call + ": " + cudaGetErrorString(status);
+  static_cast<void>(cudaGetLastError());  // Or the next kernel launch would report it again.
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
+  throw DeviceFault(message);
+}
+
+std::shared_ptr<void> device_memory(std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), "cudaMalloc");
+  return {memory, cudaFree};
+}
+
+std::shared_ptr<void> pinned_memory(std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaHostAlloc(&memory, bytes, cudaHostAllocDefault), "cudaHostAlloc");
+  return {memory, cudaFreeHost};
+}
+
+std::shared_ptr<CUevent_st> make_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreate(&event), "cudaEventCreate");
+  return {event, cudaEventDestroy};
+}
+
+double best_copy_rate(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+  constexpr int tries = 8;
+  const auto start = make_event();
+  const auto stop = make_event();
+  double best = 0;
+  for (int i = 0; i < tries; ++i) {
+    check(cudaEventRecord(start.get(), nullptr), "cudaEventRecord");
+    check(cudaMemcpyAsync(to, from, bytes, kind, nullptr), "cudaMemcpyAsync");
+    check(cudaEventRecord(stop.get(), nullptr), "cudaEventRecord");
+    check(cudaEventSynchronize(stop.get()), "cudaEventSynchronize");
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "cudaEventElapsedTime");
+    if (milliseconds > 0) best = std::max(best, static_cast<double>(bytes) * 1e3 / milliseconds);
+  }
+  return best;
+}
+
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+}  // namespace
+
+std::optional<GpuFacts> gpu_facts() {
+  GpuFacts facts;
+  if (cudaGetDeviceCount(&facts.count) != cudaSuccess || facts.count == 0) {
+    static_cast<void>(cudaGetLastError());
+    return std::nullopt;
+  }
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, 0), "cudaGetDeviceProperties");
+  facts.name = device.name;
+  facts.major = device.major;
+  facts.minor = device.minor;
+  facts.multiprocessors = device.multiProcessorCount;
+  facts.memory_bytes = device.totalGlobalMem;
+  facts.l2_bytes = static_cast<std::uint64_t>(device.l2CacheSize);
+  std::array<char, 32> bus_id{};
+  if (cudaDeviceGetPCIBusId(bus_id.data(), static_cast<int>(bus_id.size()), 0) == cudaSuccess) {
+    facts.bus_id = bus_id.data();
+  } else {
+    static_cast<void>(cudaGetLastError());  // An integrated GPU is on no bus.
+  }
+  int version = 0;
+  check(cudaDriverGetVersion(&version), "cudaDriverGetVersion");
+  facts.driver_api = version_text(version);
+  check(cudaRuntimeGetVersion(&version), "cudaRuntimeGetVersion");
+  facts.runtime = version_text(version);
+  return facts;
+}
+
+void start_gpu() {
+  static const bool has_gpu = gpu_facts().has_value();
+  if (has_gpu) check(cudaFree(nullptr), "starting CUDA");
+}
+
+GpuBandwidth measure_gpu_bandwidth() {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  check(cudaMemGetInfo(&free_bytes, &total_bytes), "cudaMemGetInfo");
+  const std::size_t bytes = std::clamp(free_bytes / 16 / mib * mib, mib, 2048 * mib);
+  const std::size_t upload_bytes = std::min(bytes, 128 * mib);
+  const auto from = device_memory(bytes);
+  const auto to = device_memory(bytes);
+  const auto host = pinned_memory(upload_bytes);
+  check(cudaMemset(from.get(), 1, bytes), "cudaMemset");
+  std::memset(host.get(), 1, upload_bytes);
+  return {2 * best_copy_rate(to.get(), from.get(), bytes, cudaMemcpyDeviceToDevice),
+          best_copy_rate(to.get(), host.get(), upload_bytes, cudaMemcpyHostToDevice)};
+}
+
+GpuCacheFlusher::GpuCacheFlusher() {
+  int l2_bytes = 0;
+  check(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0), "cudaDeviceGetAttribute");
+  bytes_ = std::max(4 * static_cast<std::size_t>(l2_bytes), mib);
+  buffer_ = device_memory(bytes_);
+}
+
+void GpuCacheFlusher::flush() const {
+  check(cudaMemset(buffer_.get(), 1, bytes_), "cudaMemset");
+  check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+}
+
+}  // namespace graphcode::machine
+
+#else
+
+namespace graphcode::machine {
+
+constexpr const char* no_cuda = "this build has no CUDA";
+
+std::optional<GpuFacts> gpu_facts() { return std::nullopt; }
+void start_gpu() {}
+GpuBandwidth measure_gpu_bandwidth() { throw Unsupported(no_cuda); }
+GpuCacheFlusher::GpuCacheFlusher() { throw Unsupported(no_cuda); }
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+void GpuCacheFlusher::flush() const { throw Unsupported(no_cuda); }
+
+}  // namespace graphcode::machine
+
+#endif

@@ -1,0 +1,40 @@
+// From what a user typed to a prepared variant.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "graphcode/variant.hpp"
+
+namespace graphcode::search {
+
+struct Settings {
+  std::map<std::string, std::string> values;  ///< Variant options, as typed.
+  unsigned threads = 1;
+  std::uint64_t host_memory = std::numeric_limits<std::uint64_t>::max();  ///< For a layout.
+};
+
+/// The variants that a name, or a pattern such as `cuda/*`, stands for. Throws UsageError if none.
+std::vector<const VariantInfo*> matching_variants(const Registry& registry,
+                                                  const std::string& pattern);
+
+/// A variant's own options, and those of a variant that it is set to run.
+std::vector<OptionSpec> accepted_options(const Registry& registry, const VariantInfo& variant,
+                                         const Settings& settings);
+
+/// The settings that apply to the variant, with defaults. Throws UsageError for a bad value.
+Options options_for(const Registry& registry, const VariantInfo& variant, const Settings& settings);
+
+/// Throws UsageError for a key that none of `variants` takes, or a value that one of them refuses.
+void check_settings(const Registry& registry, const std::vector<const VariantInfo*>& variants,
+                    const Settings& settings);
+
+/// Throws Unsupported, or OutOfMemory rather than let the system kill the process.
+std::unique_ptr<Variant> prepare(const Registry& registry, const VariantInfo& variant,
+                                 CollectionView items, const Settings& settings);
+
+}  // namespace graphcode::search

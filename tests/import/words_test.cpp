@@ -1,0 +1,174 @@
+#include <gtest/gtest.h>
+
+#include <map>
+#include <random>
+
+#include "graphcode/errors.hpp"
+#include "import/graph_builder.hpp"
+#include "import/item_names.hpp"
+#include "import/markup.hpp"
+
+namespace graphcode::text {
+namespace {
+
+const Lexicon& lexicon() {
+  static const Lexicon instance;
+  return instance;
+}
+
+/// The words, with `|` after each sentence.
+std::string words_of(std::string_view text) {
+  static WordReader reader(lexicon());
+  Sentences sentences;
+  reader.append_sentences(text, sentences);
+  std::string shown;
+  for (const WordId word : sentences) {
+    shown += word == sentence_end ? "|" : lexicon().spelling(word) + " ";
+  }
+  return shown;
+}
+
+std::string words_of_html(std::string_view html) { return words_of(strip_markup(html)); }
+
+using Cells = std::map<std::pair<std::string, std::string>, int>;
+
+Cells cells_of(const GraphCode& code) {
+  Cells cells;
+  for (const Edge& edge : code.edges)
+    cells[{code.terms[edge.from], code.terms[edge.to]}] = edge.type;
+  return cells;
+}
+
+Sentences ids(const std::vector<std::string>& words) {
+  Sentences result;
+  for (const std::string& word : words) result.push_back(lexicon().find(word));
+  return result;
+}
+
+TEST(Words, AreLookedUpAsWrittenOrElseByTheirStem) {
+  EXPECT_EQ(words_of("The MOTORS of the farmer's glasses xyzzy"), "motor farmer glasses |");
+  EXPECT_EQ(words_of("the company\u2019s tractors"), "company tractor |");
+  EXPECT_EQ(words_of(std::string(100000, 'a') + " owl"), "owl |");
+
+  EXPECT_EQ(lexicon().word_class(lexicon().find("fast")), WordClass::noun);
+  EXPECT_EQ(lexicon().word_class(lexicon().find("early")), WordClass::adjective);
+  EXPECT_EQ(lexicon().word_class(lexicon().find("softly")), WordClass::adverb);
+  EXPECT_EQ(lexicon().word_class(lexicon().find("devour")), WordClass::verb);
+}
+
+TEST(Words, ShedNoPieces) {
+  EXPECT_EQ(words_of("don't r\u00E9sum\u00E9 r\xE9sum\xE9 5.10 1,100 owl.org \u00B5m"), "");
+  EXPECT_EQ(words_of("\uFEFFowl\u2014fox,hen/cow-pig\u00A0\u201Cbee\u201D ham\u00ADmer"),
+            "owl fox hen cow pig bee hammer |");
+}
+
+TEST(Sentences, EndAtAStopOrABlankLine) {
+  EXPECT_EQ(words_of("Owl. Fox! \"Hen?\" Cow\npig"), "owl |fox |hen |cow pig |");
+  EXPECT_EQ(words_of("owl U.S. fox Prof. hen"), "owl fox prof hen |");
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    EXPECT_EQ(words_of("owl" + end + "fox" + end + " " + end + "hen"), "owl fox |hen |");
+  }
+}
+
+TEST(Markup, GivesNoWords) {
+  EXPECT_EQ(words_of_html(R"(<a title="x > zebra" href='y'>owl</a> <B>f</B>ox<br/>hen)"),
+            "owl fox hen |");
+  EXPECT_EQ(words_of_html("owl<!-- a > zebra --><SCRIPT>if (a<b) zebra</Script><p>fox</p>hen"),
+            "owl |fox |hen |");
+  EXPECT_EQ(words_of_html("owl&nbsp;&amp;&copy;&#102;&#x6F;x r&eacute;sum&#233; hen&rsquo;s"),
+            "owl fox hen |");
+  EXPECT_EQ(words_of_html("owl < fox & hen <a href=\"zebra"), "owl fox hen |");
+}
+
+TEST(Graph, OfAnArticleFollowsTheMethod) {
+  const Article article{{"17", "", "ann lee", "owl"},
+                        ids({"owl", "devour", "", "fox", "softly", "owl", "early", "", "hen", ""})};
+  const GraphCode code = GraphBuilder(lexicon()).article_graph(article);
+  const Cells expected = {
+      {{"root-asset", "date"}, 1},   {{"root-asset", "type"}, 1},  {{"root-asset", "author"}, 1},
+      {{"root-asset", "source"}, 1}, {{"root-asset", "title"}, 1}, {{"date", "17"}, 1},
+      {{"author", "ann lee"}, 1},    {{"source", "owl"}, 1},       {{"title", "owl"}, 1},
+      {{"owl", "devour"}, 19},       {{"fox", "owl"}, 18},         {{"fox", "softly"}, 20},
+      {{"owl", "softly"}, 20},       {{"fox", "early"}, 21},       {{"owl", "early"}, 21}};
+  EXPECT_EQ(cells_of(code), expected);
+  EXPECT_EQ(code.terms, (std::vector<std::string>{"root-asset", "date", "type", "author", "source",
+                                                  "title", "17", "ann lee", "owl", "devour", "fox",
+                                                  "softly", "early", "hen"}));
+  EXPECT_EQ(code.node_types, (std::vector<Cell>{1, 1, 2, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2}));
+}
+
+TEST(Graph, MergesAFieldWithTheSameWord) {
+  const Article article{{"", "type", "", ""}, ids({"title", "owl", "", "date", "owl", ""})};
+  const GraphCode code = GraphBuilder(lexicon()).article_graph(article);
+  EXPECT_EQ(code.terms.size(), 7U);
+  EXPECT_EQ(code.edges.size(), 7U);
+  EXPECT_EQ(cells_of(code).at({"title", "owl"}), 1);
+  EXPECT_EQ(cells_of(code).at({"date", "owl"}), 18);
+}
+
+Cells cells_pair_by_pair(const std::vector<Sentences>& sentences) {
+  const std::map<WordClass, int> types = {{WordClass::noun, 18},
+                                          {WordClass::verb, 19},
+                                          {WordClass::adverb, 20},
+                                          {WordClass::adjective, 21}};
+  Cells cells;
+  for (const Sentences& words : sentences) {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (lexicon().word_class(words[i]) != WordClass::noun) continue;
+      for (std::size_t j = 0; j < words.size(); ++j) {
+        const WordClass target = lexicon().word_class(words[j]);
+        if (words[i] == words[j] || (target == WordClass::noun && j < i)) continue;
+        cells[{lexicon().spelling(words[i]), lexicon().spelling(words[j])}] = types.at(target);
+      }
+    }
+  }
+  return cells;
+}
+
+TEST(Graph, OfRandomSentencesHasEveryPairInRowMajorOrder) {
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed)
+  GraphBuilder builder(lexicon());
+  for (int round = 0; round < 20; ++round) {
+    std::vector<Sentences> sentences(20);
+    Sentences text;
+    for (Sentences& words : sentences) {
+      words.resize(random() % 15);
+      for (WordId& word : words) {
+        word = lexicon().find(lexicon().spelling(random() % 200 * (lexicon().size() / 200)));
+      }
+      text.insert(text.end(), words.begin(), words.end());
+      text.push_back(sentence_end);
+    }
+    const GraphCode code = builder.sentence_graph(text);
+    EXPECT_EQ(cells_of(code), cells_pair_by_pair(sentences));
+    for (std::size_t i = 1; i < code.edges.size(); ++i) {
+      ASSERT_LT(std::pair(code.edges[i - 1].from, code.edges[i - 1].to),
+                std::pair(code.edges[i].from, code.edges[i].to));
+    }
+  }
+}
+
+TEST(Graph, StopsAtTheTermLimit) {
+  Sentences text;
+  for (WordId word = 0; word < max_item_terms; ++word)
+    text.insert(text.end(), {word, sentence_end});
+  GraphBuilder builder(lexicon());
+  EXPECT_EQ(builder.sentence_graph(text).terms.size(), max_item_terms);
+  EXPECT_THROW(builder.article_graph({{}, text}), InputError);
+  EXPECT_EQ(builder.sentence_graph(ids({"owl", ""})).terms.size(), 1U);
+}
+
+TEST(ItemNames, AreSafeAndDistinct) {
+  ItemNames names;
+  EXPECT_EQ(names.claim("../a/b"), "_._a_b.gc");
+  EXPECT_EQ(names.claim("..\\A\\b"), "_._A_b~2.gc");
+  EXPECT_EQ(names.claim("_._a_b~2"), "_._a_b_2.gc");
+  EXPECT_EQ(names.claim("../a/b"), std::nullopt);
+  EXPECT_EQ(names.claim("caf\u00E9"), "caf\u00E9.gc");
+  EXPECT_EQ(names.claim("-caf\xE9\x1B"), "_caf__.gc");
+  EXPECT_EQ(names.claim(std::string(199, 'x') + "\u00E9"), std::string(199, 'x') + ".gc");
+  EXPECT_EQ(names.claim(std::string(199, 'x') + "\u00E8"), std::string(199, 'x') + "~2.gc");
+}
+
+}  // namespace
+}  // namespace graphcode::text

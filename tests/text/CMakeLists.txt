@@ -1,1 +1,0 @@
-graphcode_tests(graphcode_text)
