@@ -6,9 +6,6 @@
 
 namespace graphcode {
 
-/// Every variant of the project, in the order of the ladder. CMake generates the list.
-const Registry& builtin_variants();
-
 /// The entry of a variant that this build lacks: configs may name it, and it is skipped.
 VariantInfo unbuilt_variant(const std::string& name, const std::string& idea,
                             const std::string& reason);

@@ -141,7 +141,7 @@ class StreamVariant : public Variant {
   void lay_out(const std::vector<CollectionView>& views) {
     parts_.clear();
     ranked_.clear();
-    for (const CollectionView view : views) {
+    for (const CollectionView& view : views) {
       parts_.emplace_back().layout = device_->ranker.lay_out(view);
       ranked_.push_back({&parts_.back().rankings, view.first() - views[0].first()});
     }

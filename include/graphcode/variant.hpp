@@ -138,6 +138,16 @@ struct VariantInfo {
 
 using Registry = std::vector<VariantInfo>;
 
+/// Every variant of the project, in the order of the ladder.
+const Registry& builtin_variants();
+
+/// The built-in variants and, after them, those that were registered. Any thread may call it.
+Registry registered_variants();
+
+/// Adds a variant, or replaces an earlier registered one of its name. Any thread may call it.
+/// Throws UsageError for a built-in variant's name, or one not of the form `family/idea`.
+void register_variant(VariantInfo variant);
+
 /// Null if there is none of that name.
 const VariantInfo* find_variant(const Registry& registry, const std::string& name);
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "cli/command.hpp"
-#include "io/dataset.hpp"
+#include "graphcode/dataset.hpp"
 
 namespace graphcode::cluster {
 class Cluster;

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string>
 
-#include "core/progress.hpp"
+#include "graphcode/progress.hpp"
 
 namespace graphcode::cli {
 

@@ -5,7 +5,7 @@
 
 #include "cluster/message.hpp"
 #include "cluster/split.hpp"
-#include "core/progress.hpp"
+#include "graphcode/progress.hpp"
 #include "graphcode/variant.hpp"
 
 namespace graphcode::cluster {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "graphcode/dataset.hpp"
 #include "graphcode/variant.hpp"
-#include "io/dataset.hpp"
 
 namespace graphcode::gcsim {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
+#include "graphcode/dataset.hpp"
 #include "harness/measure/supervisor.hpp"
 #include "harness/results/run_folder.hpp"
-#include "io/dataset.hpp"
 
 namespace graphcode::harness {
 

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "core/parallel.hpp"
-#include "core/progress.hpp"
 #include "graphcode/collection.hpp"
+#include "graphcode/progress.hpp"
 #include "import/document.hpp"
 
 namespace graphcode::text {

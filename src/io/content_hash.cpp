@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "core/parallel.hpp"
-#include "io/dataset.hpp"
+#include "graphcode/dataset.hpp"
 
 namespace graphcode {
 namespace {

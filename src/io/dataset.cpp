@@ -1,4 +1,4 @@
-#include "io/dataset.hpp"
+#include "graphcode/dataset.hpp"
 
 #include <sys/stat.h>
 

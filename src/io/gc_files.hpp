@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "graphcode/dataset.hpp"
 #include "io/collection_builder.hpp"
-#include "io/dataset.hpp"
 #include "io/gc_parser.hpp"
 
 namespace graphcode {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/dataset.hpp"
+#include "graphcode/dataset.hpp"
 
 namespace graphcode {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/dataset.hpp"
+#include "graphcode/dataset.hpp"
 
 namespace graphcode {
 

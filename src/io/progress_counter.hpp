@@ -4,7 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include "core/progress.hpp"
+#include "graphcode/progress.hpp"
 
 namespace graphcode {
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/progress.hpp"
+#include "graphcode/progress.hpp"
 #include "graphcode/variant.hpp"
 
 namespace graphcode::search {

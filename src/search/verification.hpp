@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/progress.hpp"
+#include "graphcode/progress.hpp"
 #include "search/settings.hpp"
 
 namespace graphcode::search {

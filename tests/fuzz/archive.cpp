@@ -1,6 +1,6 @@
 #include <sys/mman.h>
 
-#include "io/dataset.hpp"
+#include "graphcode/dataset.hpp"
 #include "io/file.hpp"
 #include "tests/fuzz/target.hpp"
 

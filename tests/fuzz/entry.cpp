@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
-#include "io/dataset.hpp"
 #include "io/gc_file.hpp"
 #include "io/invariants.hpp"
 #include "tests/fuzz/target.hpp"

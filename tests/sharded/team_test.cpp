@@ -94,7 +94,7 @@ TEST(Parts, FitTheBudgetAndCoverTheItemsInOrder) {
   const auto terms = [](CollectionView part) { return part.term_count(); };
   for (const std::uint64_t budget : {0, 150, 5000, 1000000}) {
     std::size_t next = 0;
-    for (const CollectionView part : sharded::split_to_fit(collection, budget, terms)) {
+    for (const CollectionView& part : sharded::split_to_fit(collection, budget, terms)) {
       EXPECT_EQ(part.first(), next);
       EXPECT_TRUE(part.size() == 1 || (part.size() > 1 && terms(part) <= budget));
       next += part.size();

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "io/dataset.hpp"
+#include "graphcode/dataset.hpp"
 #include "tests/variants/cases.hpp"
 
 namespace graphcode::testing {

@@ -7,8 +7,8 @@
 #include "cli/progress_line.hpp"
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
+#include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
-#include "io/dataset.hpp"
 
 namespace graphcode::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "graphcode/dataset.hpp"
 #include "harness/config/config.hpp"
-#include "io/dataset.hpp"
 
 namespace graphcode::harness {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/progress.hpp"
 #include "graphcode/collection.hpp"
+#include "graphcode/progress.hpp"
 
 namespace graphcode {
 

@@ -1,0 +1,52 @@
+// The variants that a program adds to the built-in ones.
+#include <algorithm>
+#include <mutex>
+
+#include "core/printable.hpp"
+#include "graphcode/errors.hpp"
+#include "graphcode/variant.hpp"
+
+namespace graphcode {
+namespace {
+
+std::mutex added_mutex;
+
+Registry& added_variants() {
+  static Registry added;
+  return added;
+}
+
+/// A name becomes a pattern in configs, a cell in tables and a label in figures.
+bool is_variant_name(const std::string& name) {
+  const std::size_t slash = name.find('/');
+  return slash != 0 && slash == name.rfind('/') && slash < name.size() - 1 && name[0] != '-' &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-/") == std::string::npos;
+}
+
+}  // namespace
+
+Registry registered_variants() {
+  Registry variants = builtin_variants();
+  const std::lock_guard<std::mutex> lock(added_mutex);
+  variants.insert(variants.end(), added_variants().begin(), added_variants().end());
+  return variants;
+}
+
+void register_variant(VariantInfo variant) {
+  if (!is_variant_name(variant.name)) {
+    throw UsageError("'" + printable(variant.name) +
+                     "' cannot name a variant: write family/idea, such as mine/sorted, in "
+                     "lower-case letters, digits, '-' and '_'");
+  }
+  if (find_variant(builtin_variants(), variant.name) != nullptr) {
+    throw UsageError(variant.name + " is a built-in variant; choose another name");
+  }
+  if (!variant.make) throw UsageError(variant.name + " has no `make` function");
+  const std::lock_guard<std::mutex> lock(added_mutex);
+  Registry& added = added_variants();
+  const auto is_older = [&](const VariantInfo& other) { return other.name == variant.name; };
+  added.erase(std::remove_if(added.begin(), added.end(), is_older), added.end());
+  added.push_back(std::move(variant));
+}
+
+}  // namespace graphcode
