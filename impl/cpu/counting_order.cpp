@@ -9,13 +9,13 @@ namespace graphcode::cpu {
 
 void CountingOrder::rank(Span<Score> scores, Team& team, Rankings& out, std::size_t query) {
   constexpr std::size_t least_part = 2048;
-  parts_.resize(std::clamp<std::size_t>(scores.size() / least_part, 1, team.workers()));
+  parts_.resize(std::clamp<std::size_t>(scores.size() / least_part, 1, team.threads()));
   team.run(parts_.size(), [&](std::size_t i, unsigned) {
     Part& part = parts_[i];
     const std::size_t first = scores.size() * i / parts_.size();
     part.scores = scores.subspan(first, scores.size() * (i + 1) / parts_.size() - first);
-    part.tally.clear();
-    for (Score& score : part.scores) score = part.tally.add(score);
+    part.counter.clear();
+    for (Score& score : part.scores) score = part.counter.add(score);
   });
 
   const std::size_t length = out.length();
@@ -49,13 +49,13 @@ std::size_t CountingOrder::plan(std::size_t length) {
   all_.clear();
   next_.clear();
   for (Part& part : parts_) {
-    part.destinations.reserve(part.tally.size() + worker_alignment / sizeof(Destination));
-    part.destinations.resize(part.tally.size());
-    for (std::uint32_t i = 0; i < part.tally.size(); ++i) {
-      const std::uint32_t number = all_.add(part.tally.key(i));
+    part.destinations.reserve(part.counter.size() + thread_alignment / sizeof(Destination));
+    part.destinations.resize(part.counter.size());
+    for (std::uint32_t i = 0; i < part.counter.size(); ++i) {
+      const std::uint32_t number = all_.add(part.counter.key(i));
       next_.resize(all_.size());
       part.destinations[i] = {next_[number].rank, number};
-      next_[number].rank += part.tally.count(i);
+      next_[number].rank += part.counter.count(i);
     }
   }
   distinct_.resize(all_.size());

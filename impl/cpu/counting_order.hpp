@@ -4,12 +4,12 @@
 
 #include "graphcode/ranking.hpp"
 #include "impl/cpu/team.hpp"
-#include "impl/tally.hpp"
+#include "impl/key_counter.hpp"
 
 namespace graphcode::cpu {
 
 /// Orders a long ranking by a stable counting sort over its distinct scores, which are few.
-/// Each worker counts, and later places, one part of the items.
+/// Each thread counts, and later places, one part of the items.
 class CountingOrder {
  public:
   /// `scores` has every item's, and is overwritten. The ranking is coded if the codes fit.
@@ -21,9 +21,9 @@ class CountingOrder {
     std::uint32_t rank;
     std::uint32_t code;
   };
-  struct alignas(worker_alignment) Part {
+  struct alignas(thread_alignment) Part {
     Span<Score> scores;
-    Tally<Score> tally;
+    KeyCounter<Score> counter;
     std::vector<Destination> destinations;
   };
 
@@ -31,7 +31,7 @@ class CountingOrder {
   std::size_t plan(std::size_t length);
 
   std::vector<Part> parts_;
-  Tally<Score> all_;
+  KeyCounter<Score> all_;
   std::vector<Score> distinct_;  ///< Descending. A code is a place in it.
   std::vector<Destination> next_;
 };

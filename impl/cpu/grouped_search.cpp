@@ -11,14 +11,14 @@ void GroupedSearch::prepare(CollectionView items, const Options& options) {
   items_ = items;
   build_layout(options);
   together_ = make_searcher();
-  alone_.resize(workers());
+  alone_.resize(threads());
 }
 
 void GroupedSearch::search(Span<const Query> queries, std::size_t top, Rankings& out,
                            PhaseTimes* phases) {
   out.reset(queries.size(), std::min(top, items_.size()));
   if (out.length() == 0) return;
-  if (workers() > 1 && workers_search_alone(queries.size())) {
+  if (threads() > 1 && threads_search_alone(queries.size())) {
     search_alone(queries, out, phases);
     return;
   }
@@ -30,22 +30,22 @@ void GroupedSearch::search(Span<const Query> queries, std::size_t top, Rankings&
 }
 
 void GroupedSearch::search_alone(Span<const Query> queries, Rankings& out, PhaseTimes* phases) {
-  struct alignas(worker_alignment) OwnTimes : PhaseTimes {};
-  std::vector<OwnTimes> times(phases == nullptr ? 0 : workers());
+  struct alignas(thread_alignment) OwnTimes : PhaseTimes {};
+  std::vector<OwnTimes> times(phases == nullptr ? 0 : threads());
   PhaseTimes wall;
   PhaseClock wall_clock(phases == nullptr ? nullptr : &wall);
 
-  const std::size_t rounds = divide_up(queries.size(), largest_group() * workers());
-  const std::size_t groups = std::min(queries.size(), rounds * workers());
-  team_->run(groups, [&](std::size_t group, unsigned worker) {
-    if (!alone_[worker]) alone_[worker] = make_searcher();
+  const std::size_t rounds = divide_up(queries.size(), largest_group() * threads());
+  const std::size_t groups = std::min(queries.size(), rounds * threads());
+  team_->run(groups, [&](std::size_t group, unsigned thread) {
+    if (!alone_[thread]) alone_[thread] = make_searcher();
     Solo solo;
-    PhaseClock clock(phases == nullptr ? nullptr : &times[worker]);
-    alone_[worker]->search({queries, group, groups}, solo, out, clock);
+    PhaseClock clock(phases == nullptr ? nullptr : &times[thread]);
+    alone_[thread]->search({queries, group, groups}, solo, out, clock);
   });
   wall_clock.lap(&PhaseTimes::score);
 
-  // The workers' phases overlap, so each phase gets its share of the wall time.
+  // The threads' phases overlap, so each phase gets its share of the wall time.
   double busy = 0;
   for (const PhaseTimes& own : times) busy += own.upload + own.score + own.order;
   if (phases == nullptr || busy == 0) return;

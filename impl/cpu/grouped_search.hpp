@@ -22,7 +22,7 @@ struct Group {
 };
 
 /// The working memory of one search at a time.
-class alignas(worker_alignment) Searcher {
+class alignas(thread_alignment) Searcher {
  public:
   Searcher() = default;
   Searcher(const Searcher&) = delete;
@@ -34,7 +34,7 @@ class alignas(worker_alignment) Searcher {
 };
 
 /// The fast variants' frame. Either the whole team works on one group after another, or each
-/// worker takes whole groups and searches alone.
+/// thread takes whole groups and searches alone.
 class GroupedSearch : public Variant {
  public:
   explicit GroupedSearch(MakeTeam make_team) : make_team_(make_team) {}
@@ -44,12 +44,12 @@ class GroupedSearch : public Variant {
 
  protected:
   CollectionView items() const { return items_; }
-  unsigned workers() const { return team_->workers(); }
+  unsigned threads() const { return team_->threads(); }
 
   virtual void build_layout(const Options& options) = 0;
   virtual std::unique_ptr<Searcher> make_searcher() const = 0;
   virtual std::size_t largest_group() const = 0;
-  virtual bool workers_search_alone(std::size_t queries) const = 0;
+  virtual bool threads_search_alone(std::size_t queries) const = 0;
 
  private:
   void search_alone(Span<const Query> queries, Rankings& out, PhaseTimes* phases);

@@ -34,7 +34,7 @@ class IndexSearch final : public GroupedSearch {
     return std::make_unique<IndexSearcher>(items(), tiles_, *kernels_);
   }
   std::size_t largest_group() const override { return 128; }
-  bool workers_search_alone(std::size_t queries) const override { return queries >= workers(); }
+  bool threads_search_alone(std::size_t queries) const override { return queries >= threads(); }
 
   const simd::Kernels* kernels_ = nullptr;
   std::vector<index::BuiltTile> tiles_;

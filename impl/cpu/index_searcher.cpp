@@ -16,7 +16,7 @@ constexpr std::size_t lookup_cost = 16;
 }  // namespace
 
 void IndexSearcher::search(const Group& group, Team& team, Rankings& out, PhaseClock& clock) {
-  if (slices_.empty()) cut_slices(team.workers());
+  if (ranges_.empty()) cut_ranges(team.threads());
   // A long top leaves little to prune.
   if (out.length() > items_.size() / rescoring_cost + 10 || out.length() == items_.size()) {
     rank_all(group, team, out, clock);
@@ -25,33 +25,33 @@ void IndexSearcher::search(const Group& group, Team& team, Rankings& out, PhaseC
   }
 }
 
-// A worker alone takes whole tiles. A team needs a few slices each to finish at the same time.
-void IndexSearcher::cut_slices(unsigned workers) {
-  workers_.resize(workers);
+// A thread alone takes whole tiles. A team needs a few ranges each to finish at the same time.
+void IndexSearcher::cut_ranges(unsigned threads) {
+  threads_.resize(threads);
   const auto pieces = static_cast<std::uint32_t>(
-      workers == 1 ? 1 : divide_up(std::size_t{2} * workers, tiles_.size()));
+      threads == 1 ? 1 : divide_up(std::size_t{2} * threads, tiles_.size()));
   for (const index::BuiltTile& built : tiles_) {
     const index::Tile& tile = built.tile;
     const std::uint32_t size = round_up(divide_up(tile.items, pieces), index::item_padding);
     for (std::uint32_t first = 0; first < tile.items; first += size) {
-      slices_.push_back({&tile, first, std::min(first + size, tile.items)});
+      ranges_.push_back({&tile, first, std::min(first + size, tile.items)});
     }
   }
 }
 
-IndexSearcher::Worker& IndexSearcher::worker_state(unsigned worker) {
-  if (!workers_[worker]) workers_[worker] = std::make_unique<Worker>(kernels_);
-  return *workers_[worker];
+IndexSearcher::ThreadState& IndexSearcher::thread_state(unsigned thread) {
+  if (!threads_[thread]) threads_[thread] = std::make_unique<ThreadState>(kernels_);
+  return *threads_[thread];
 }
 
-void IndexSearcher::score_slice(const Slice& slice, const Query& query, Worker& own,
+void IndexSearcher::score_range(const TileRange& range, const Query& query, ThreadState& own,
                                 Score* scores) const {
-  const CollectionView items = items_.slice(slice.first_item(), slice.size());
+  const CollectionView items = items_.slice(range.first_item(), range.size());
   // With a few huge items, the index would be asked more often than they have edges.
   if (query.edges.size() * lookup_cost > items.term_count() + items.edge_count()) {
     for (std::size_t i = 0; i < items.size(); ++i) scores[i] = tables_.score_item(items[i]);
   } else {
-    own.scorer.score(slice, query, scores);
+    own.scorer.score(range, query, scores);
   }
 }
 
@@ -60,9 +60,9 @@ void IndexSearcher::rank_all(const Group& group, Team& team, Rankings& out, Phas
   for (std::size_t i = 0; i < group.size(); ++i) {
     tables_.load(group[i]);
     clock.lap(&PhaseTimes::upload);
-    team.run(slices_.size(), [&](std::size_t task, unsigned worker) {
-      const Slice& slice = slices_[task];
-      score_slice(slice, group[i], worker_state(worker), &scores_[slice.first_item()]);
+    team.run(ranges_.size(), [&](std::size_t task, unsigned thread) {
+      const TileRange& range = ranges_[task];
+      score_range(range, group[i], thread_state(thread), &scores_[range.first_item()]);
     });
     clock.lap(&PhaseTimes::score);
     order_.rank(scores_, team, out, group.place(i));
@@ -76,69 +76,69 @@ void IndexSearcher::rank_top(const Group& group, Team& team, Rankings& out, Phas
   for (std::size_t i = 0; i < group.size(); ++i) {
     tables_.load(group[i]);
     clock.lap(&PhaseTimes::upload);
-    top_.start(out.length(), team.workers());
-    settle(group[i], {&shortlists_[i * team.workers()], team.workers()}, team);
+    top_.start(out.length(), team.threads());
+    rescore(group[i], {&shortlists_[i * team.threads()], team.threads()}, team);
     clock.lap(&PhaseTimes::score);
     top_.finish(out, group.place(i));
     clock.lap(&PhaseTimes::order);
   }
 }
 
-// Slice by slice, not query by query: the group's queries share a tile's frequent terms.
+// TileRange by range, not query by query: the group's queries share a tile's frequent terms.
 void IndexSearcher::draw_up_shortlists(const Group& group, Team& team, std::size_t top) {
-  const std::size_t lists = group.size() * team.workers();
+  const std::size_t lists = group.size() * team.threads();
   if (shortlists_.size() < lists) shortlists_.resize(lists);
-  for (std::size_t i = 0; i < lists; ++i) shortlists_[i].start(group[i / team.workers()], top);
-  team.run(slices_.size(), [&](std::size_t task, unsigned worker) {
-    SliceScorer& scorer = worker_state(worker).scorer;
+  for (std::size_t i = 0; i < lists; ++i) shortlists_[i].start(group[i / team.threads()], top);
+  team.run(ranges_.size(), [&](std::size_t task, unsigned thread) {
+    TileScorer& scorer = thread_state(thread).scorer;
     for (std::size_t i = 0; i < group.size(); ++i) {
-      scorer.count_terms(slices_[task], group[i]);
-      shortlists_[i * team.workers() + worker].add(slices_[task], scorer);
+      scorer.count_terms(ranges_[task], group[i]);
+      shortlists_[i * team.threads() + thread].add(ranges_[task], scorer);
     }
   });
 }
 
 /// Scores in full the items that reach the k-th best count of terms.
-void IndexSearcher::settle(const Query& query, Span<Shortlist> lists, Team& team) {
+void IndexSearcher::rescore(const Query& query, Span<Shortlist> lists, Team& team) {
   for (std::size_t i = 1; i < lists.size(); ++i) lists[0].pool(lists[i]);
   const std::uint32_t least_terms = lists[0].least_terms();
-  contests_.clear();
+  tasks_.clear();
   for (const Shortlist& list : lists) {
     for (const Shortlist::Entry& entry : list.entries()) {
-      if (entry.most_terms >= least_terms) contests_.push_back({&list, &entry});
+      if (entry.most_terms >= least_terms) tasks_.push_back({&list, &entry});
     }
   }
-  team.run(contests_.size(), [&](std::size_t task, unsigned worker) {
-    settle(query, contests_[task], least_terms, worker);
+  team.run(tasks_.size(), [&](std::size_t task, unsigned thread) {
+    rescore(query, tasks_[task], least_terms, thread);
   });
 }
 
-void IndexSearcher::settle(const Query& query, Contest contest, std::uint32_t least_terms,
-                           unsigned worker) {
-  const Shortlist::Entry& entry = *contest.entry;
-  const Slice& slice = entry.slice;
-  BestHits& best = top_[worker];
+void IndexSearcher::rescore(const Query& query, Task task, std::uint32_t least_terms,
+                            unsigned thread) {
+  const Shortlist::Entry& entry = *task.entry;
+  const TileRange& range = entry.range;
+  BestHits& best = top_[thread];
   const auto edges = static_cast<std::uint32_t>(query.edges.size());
-  if (!best.would_keep({slice.first_item(), make_score(entry.most_terms, edges, edges)})) return;
+  if (!best.would_keep({range.first_item(), make_score(entry.most_terms, edges, edges)})) return;
 
-  Worker& own = worker_state(worker);
-  own.finalists.clear();
-  for (const Shortlist::Candidate candidate : contest.list->candidates(entry)) {
+  ThreadState& own = thread_state(thread);
+  own.survivors.clear();
+  for (const Shortlist::Candidate candidate : task.list->candidates(entry)) {
     if (candidate.terms < least_terms) continue;
-    own.finalists.push_back(slice.tile->first_item + candidate.item);
+    own.survivors.push_back(range.tile->first_item + candidate.item);
   }
-  if (entry.crowded || own.finalists.size() > slice.size() / rescoring_cost + 16) {
-    own.scores.resize(slice.size());
-    score_slice(slice, query, own, own.scores.data());
-    best.offer(slice.first_item(), own.scores);
+  if (entry.crowded || own.survivors.size() > range.size() / rescoring_cost + 16) {
+    own.scores.resize(range.size());
+    score_range(range, query, own, own.scores.data());
+    best.offer(range.first_item(), own.scores);
     return;
   }
-  for (const ItemIndex i : own.finalists) {
+  for (const ItemIndex i : own.survivors) {
     const Item item = items_[i];
     prefetch(item.terms.data(), item.terms.size());
     prefetch(item.edges.data(), item.edges.size());
   }
-  for (const ItemIndex i : own.finalists) best.offer({i, tables_.score_item(items_[i])});
+  for (const ItemIndex i : own.survivors) best.offer({i, tables_.score_item(items_[i])});
 }
 
 }  // namespace graphcode::cpu

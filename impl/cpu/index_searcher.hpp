@@ -23,34 +23,35 @@ class IndexSearcher final : public Searcher {
   void search(const Group& group, Team& team, Rankings& out, PhaseClock& clock) override;
 
  private:
-  struct Worker {
-    explicit Worker(const simd::Kernels& kernels) : scorer(kernels) {}
-    SliceScorer scorer;
+  struct ThreadState {
+    explicit ThreadState(const simd::Kernels& kernels) : scorer(kernels) {}
+    TileScorer scorer;
     std::vector<Score> scores;
-    std::vector<ItemIndex> finalists;
+    std::vector<ItemIndex> survivors;
   };
-  struct Contest {
+  struct Task {
     const Shortlist* list;
     const Shortlist::Entry* entry;
   };
 
-  void cut_slices(unsigned workers);
-  Worker& worker_state(unsigned worker);
-  void score_slice(const Slice& slice, const Query& query, Worker& own, Score* scores) const;
+  void cut_ranges(unsigned threads);
+  ThreadState& thread_state(unsigned thread);
+  void score_range(const TileRange& range, const Query& query, ThreadState& own,
+                   Score* scores) const;
   void rank_all(const Group& group, Team& team, Rankings& out, PhaseClock& clock);
   void rank_top(const Group& group, Team& team, Rankings& out, PhaseClock& clock);
   void draw_up_shortlists(const Group& group, Team& team, std::size_t top);
-  void settle(const Query& query, Span<Shortlist> lists, Team& team);
-  void settle(const Query& query, Contest contest, std::uint32_t least_terms, unsigned worker);
+  void rescore(const Query& query, Span<Shortlist> lists, Team& team);
+  void rescore(const Query& query, Task task, std::uint32_t least_terms, unsigned thread);
 
   CollectionView items_;
   Span<const index::BuiltTile> tiles_;
   const simd::Kernels& kernels_;
-  std::vector<Slice> slices_;
-  std::vector<std::unique_ptr<Worker>> workers_;
+  std::vector<TileRange> ranges_;
+  std::vector<std::unique_ptr<ThreadState>> threads_;
   QueryTables tables_;
-  std::vector<Shortlist> shortlists_;  ///< For each query of the group, one for each worker.
-  std::vector<Contest> contests_;
+  std::vector<Shortlist> shortlists_;  ///< For each query of the group, one for each thread.
+  std::vector<Task> tasks_;
   TopHits top_;
   PageArray<Score> scores_;
   CountingOrder order_;

@@ -18,23 +18,23 @@ void Shortlist::raise_least_terms() {
   while (above_ >= top_) above_ -= items_with_[++least_terms_];
 }
 
-void Shortlist::add(const Slice& slice, SliceScorer& scorer) {
-  Entry entry{slice, 0, false, candidates_.size(), 0};
-  const std::size_t room = entry.first + 4 * top_ + slice.size() / 32 + 2 * simd::step;
+void Shortlist::add(const TileRange& range, TileScorer& scorer) {
+  Entry entry{range, 0, false, candidates_.size(), 0};
+  const std::size_t room = entry.first + 4 * top_ + range.size() / 32 + 2 * simd::step;
   const auto drop_beaten = [&] {
     const auto first = candidates_.begin() + static_cast<std::ptrdiff_t>(entry.first);
     const auto beaten = [this](Candidate candidate) { return candidate.terms < least_terms_; };
     candidates_.erase(std::remove_if(first, candidates_.end(), beaten), candidates_.end());
   };
   // The bar starts at zero, so the first ranges are short, and each raises it for the next.
-  for (std::uint32_t first = slice.first, last = 0; first < slice.last; first = last) {
+  for (std::uint32_t first = range.first, last = 0; first < range.last; first = last) {
     last = static_cast<std::uint32_t>(
-        std::min<std::size_t>(slice.padded_last(), first + std::max(simd::step, seen_)));
+        std::min<std::size_t>(range.padded_last(), first + std::max(simd::step, seen_)));
     seen_ += last - first;
-    // Once the slice is crowded, further ties tell nothing new.
+    // Once the range is crowded, further ties tell nothing new.
     for (const auto item : scorer.find_at_least(first, last, least_terms_ + entry.crowded)) {
       const std::uint32_t terms = scorer.shared_terms(item);
-      if (item >= slice.last || terms < least_terms_) continue;
+      if (item >= range.last || terms < least_terms_) continue;
       entry.most_terms = std::max(entry.most_terms, terms);
       if (terms > least_terms_) {
         ++items_with_[terms];

@@ -2,21 +2,21 @@
 
 #include <vector>
 
-#include "impl/cpu/slice_scorer.hpp"
+#include "impl/cpu/tile_scorer.hpp"
 
 namespace graphcode::cpu {
 
-/// The items that may be in a query's top k, judged by shared terms alone, among the slices that
-/// one worker has counted. An item with fewer terms than k others cannot be.
-class alignas(worker_alignment) Shortlist {
+/// The items that may be in a query's top k, judged by shared terms alone, among the ranges that
+/// one thread has counted. An item with fewer terms than k others cannot be.
+class alignas(thread_alignment) Shortlist {
  public:
   struct Candidate {
     std::uint16_t item;  ///< In its tile.
     std::uint16_t terms;
   };
-  /// What one slice holds. A crowded one has too many candidates to be worth listing.
+  /// What one range holds. A crowded one has too many candidates to be worth listing.
   struct Entry {
-    Slice slice;
+    TileRange range;
     std::uint32_t most_terms;
     bool crowded;
     std::size_t first;
@@ -24,9 +24,9 @@ class alignas(worker_alignment) Shortlist {
   };
 
   void start(const Query& query, std::size_t top);
-  /// `scorer` must have counted the slice's terms.
-  void add(const Slice& slice, SliceScorer& scorer);
-  /// Raises least_terms() to what this list and another worker's give together.
+  /// `scorer` must have counted the range's terms.
+  void add(const TileRange& range, TileScorer& scorer);
+  /// Raises least_terms() to what this list and another thread's give together.
   void pool(const Shortlist& other);
 
   /// The k-th best count so far.

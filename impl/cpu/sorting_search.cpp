@@ -10,7 +10,7 @@ void SortingSearch::prepare(CollectionView items, const Options& options) {
   team_ = make_team_(options.threads);
   items_ = items;
   scores_.resize(items.size());
-  parts_.resize(team_->workers());
+  parts_.resize(team_->threads());
   build_layout();
 }
 
@@ -31,9 +31,9 @@ void SortingSearch::search(Span<const Query> queries, std::size_t top, Rankings&
 }
 
 void SortingSearch::score_all() {
-  // Items differ in cost, so each worker takes many small tasks.
+  // Items differ in cost, so each thread takes many small tasks.
   const std::size_t count = items_.size();
-  const std::size_t grain = count / (std::size_t{256} * team_->workers()) + 1;
+  const std::size_t grain = count / (std::size_t{256} * team_->threads()) + 1;
   team_->run(divide_up(count, grain), [&](std::size_t task, unsigned) {
     const std::size_t last = std::min(count, (task + 1) * grain);
     for (std::size_t i = task * grain; i < last; ++i) scores_[i] = score(i);

@@ -8,7 +8,7 @@
 namespace graphcode::cpu {
 
 /// The baselines' frame: one query at a time, score every item, then sort by comparison. Each
-/// worker sorts a part, and the parts are merged in pairs.
+/// thread sorts a part, and the parts are merged in pairs.
 class SortingSearch : public Variant {
  public:
   explicit SortingSearch(MakeTeam make_team) : make_team_(make_team) {}

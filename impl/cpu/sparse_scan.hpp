@@ -18,7 +18,7 @@ struct EdgeEnds {
   PageArray<std::uint8_t> to;
 };
 
-/// One worker's scan. It takes a block of items through three steps, and each step prefetches what
+/// One thread's scan. It takes a block of items through three steps, and each step prefetches what
 /// the next will read.
 class SparseScan {
  public:

@@ -37,16 +37,16 @@ class SparseSearcher final : public Searcher {
   void search(const Group& group, Team& team, Rankings& out, PhaseClock& clock) override {
     // Selecting is faster than sorting everything only while the top is a small share.
     const bool selects = out.length() <= items_.size() / 64;
-    workers_.resize(team.workers(), idle_);
+    threads_.resize(team.threads(), idle_);
     for (std::size_t i = 0; i < group.size(); ++i) {
       Pending& query = pending_[i];
       query.tables.load(group[i]);
-      query.top.start(out.length(), team.workers());
+      query.top.start(out.length(), team.threads());
       if (!selects && query.scores.size() == 0) query.scores = PageArray<Score>(items_.size());
     }
     clock.lap(&PhaseTimes::upload);
-    team.run(divide_up(items_.size(), task_items_), [&](std::size_t task, unsigned worker) {
-      for (std::size_t i = 0; i < group.size(); ++i) scan(pending_[i], task, worker, selects);
+    team.run(divide_up(items_.size(), task_items_), [&](std::size_t task, unsigned thread) {
+      for (std::size_t i = 0; i < group.size(); ++i) scan(pending_[i], task, thread, selects);
     });
     clock.lap(&PhaseTimes::score);
     for (std::size_t i = 0; i < group.size(); ++i) {
@@ -65,25 +65,25 @@ class SparseSearcher final : public Searcher {
     TopHits top;
     PageArray<Score> scores;
   };
-  struct alignas(worker_alignment) Worker {
+  struct alignas(thread_alignment) ThreadState {
     SparseScan scan;
     std::vector<Score> scores;
   };
 
-  void scan(Pending& query, std::size_t task, unsigned worker, bool selects) {
-    Worker& own = workers_[worker];
+  void scan(Pending& query, std::size_t task, unsigned thread, bool selects) {
+    ThreadState& own = threads_[thread];
     const std::size_t first = task * task_items_;
     const std::size_t count = std::min(task_items_, items_.size() - first);
     if (selects) own.scores.resize(count);
     own.scan.score(query.tables, first,
                    {selects ? own.scores.data() : &query.scores[first], count});
-    if (selects) query.top[worker].offer(first, own.scores);
+    if (selects) query.top[thread].offer(first, own.scores);
   }
 
   CollectionView items_;
   std::size_t task_items_;
-  Worker idle_;
-  std::vector<Worker> workers_;
+  ThreadState idle_;
+  std::vector<ThreadState> threads_;
   std::array<Pending, group_size> pending_;
   CountingOrder order_;
 };
@@ -109,11 +109,11 @@ class SparseSearch final : public GroupedSearch {
     return std::make_unique<SparseSearcher>(items(), ends_, *kernels_);
   }
   std::size_t largest_group() const override { return group_size; }
-  // Together, the workers read the collection once for a group, so they stay together as long as
+  // Together, the threads read the collection once for a group, so they stay together as long as
   // there are tasks enough to share out evenly.
-  bool workers_search_alone(std::size_t queries) const override {
+  bool threads_search_alone(std::size_t queries) const override {
     const std::size_t tasks = items().size() / task_items(items());
-    return queries > tasks && tasks < std::size_t{32} * workers();
+    return queries > tasks && tasks < std::size_t{32} * threads();
   }
 
   const simd::Kernels* kernels_ = nullptr;

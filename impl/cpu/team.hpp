@@ -7,20 +7,24 @@
 
 namespace graphcode::cpu {
 
-/// What one worker writes is aligned to this, so that no two share a cache line or its neighbour.
-constexpr std::size_t worker_alignment = 128;
+/// What one thread writes is aligned to this, so that no two share a cache line or its neighbour.
+constexpr std::size_t thread_alignment = 128;
 
+/// A fixed number of threads. Any thread may call run(), one call at a time. A team that cannot
+/// have all its threads throws Unsupported, from its constructor where it can tell by then.
 class Team {
  public:
-  explicit Team(unsigned workers) : workers_(workers) {}
+  explicit Team(unsigned threads) : threads_(threads) {}
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
   virtual ~Team() = default;
 
-  unsigned workers() const { return workers_; }
+  unsigned threads() const { return threads_; }
+  /// The name that threads() had in version 0.1.
+  unsigned workers() const { return threads_; }
 
-  /// Calls `work(task, worker)` for each task below `tasks`, in any order, and waits for them.
-  /// A worker runs one task at a time. If tasks throw, the caller gets one of the exceptions.
+  /// Calls `work(task, thread)` for each task below `tasks`, in any order, and waits for them.
+  /// A thread runs one task at a time. If tasks throw, the caller gets one of the exceptions.
   template <typename Work>
   void run(std::size_t tasks, const Work& work) {
     if (tasks == 1) return work(std::size_t{0}, 0U);
@@ -28,11 +32,11 @@ class Team {
   }
 
  protected:
-  using Task = std::function<void(std::size_t task, unsigned worker)>;
+  using Task = std::function<void(std::size_t task, unsigned thread)>;
   virtual void spread(std::size_t tasks, const Task& work) = 0;
 
  private:
-  unsigned workers_;
+  unsigned threads_;
 };
 
 /// The calling thread alone.

@@ -26,15 +26,15 @@ void BestHits::keep(const Hit& hit) {
   hits_.resize(top_);
 }
 
-void TopHits::start(std::size_t top, unsigned workers) {
-  workers_.resize(workers);
-  for (BestHits& best : workers_) best.start(top);
+void TopHits::start(std::size_t top, unsigned threads) {
+  threads_.resize(threads);
+  for (BestHits& best : threads_) best.start(top);
 }
 
 void TopHits::finish(Rankings& out, std::size_t query) {
-  BestHits& all = workers_.front();
-  for (std::size_t worker = 1; worker < workers_.size(); ++worker) {
-    for (const Hit& hit : workers_[worker].hits_) all.offer(hit);
+  BestHits& all = threads_.front();
+  for (std::size_t thread = 1; thread < threads_.size(); ++thread) {
+    for (const Hit& hit : threads_[thread].hits_) all.offer(hit);
   }
   std::sort(all.hits_.begin(), all.hits_.end(), RanksBefore());
   out.assign(query, all.hits_);

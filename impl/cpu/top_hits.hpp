@@ -7,8 +7,8 @@
 
 namespace graphcode::cpu {
 
-/// The best few of the hits that one worker finds, offered in any order.
-class alignas(worker_alignment) BestHits {
+/// The best few of the hits that one thread finds, offered in any order.
+class alignas(thread_alignment) BestHits {
  public:
   void start(std::size_t top);
 
@@ -28,15 +28,15 @@ class alignas(worker_alignment) BestHits {
   std::size_t top_ = 0;
 };
 
-/// A query's top k, gathered by several workers.
+/// A query's top k, gathered by several threads.
 class TopHits {
  public:
-  void start(std::size_t top, unsigned workers);
-  BestHits& operator[](unsigned worker) { return workers_[worker]; }
+  void start(std::size_t top, unsigned threads);
+  BestHits& operator[](unsigned thread) { return threads_[thread]; }
   void finish(Rankings& out, std::size_t query);
 
  private:
-  std::vector<BestHits> workers_;
+  std::vector<BestHits> threads_;
 };
 
 }  // namespace graphcode::cpu

@@ -39,7 +39,7 @@ class EdgeBuilder {
   // Only an edge between two frequent terms can earn a column, so only such pairs are counted.
   std::vector<std::uint32_t> frequent_rows_;
   std::vector<std::uint32_t> frequent_of_row_;
-  Tally<std::uint32_t> pairs_;
+  KeyCounter<std::uint32_t> pairs_;
   std::vector<std::uint32_t> column_of_pair_;
   std::vector<std::uint32_t> columns_;  ///< Each column's pair.
   TermId largest_term_ = 0;

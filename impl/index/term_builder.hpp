@@ -5,8 +5,8 @@
 
 #include "graphcode/collection.hpp"
 #include "impl/index/tile.hpp"
+#include "impl/key_counter.hpp"
 #include "impl/pages.hpp"
-#include "impl/tally.hpp"
 
 namespace graphcode {
 namespace index {
@@ -17,7 +17,7 @@ class TermBuilder {
   explicit TermBuilder(CollectionView items);
 
   /// A term's number here is its TermEntry::row.
-  const Tally<TermId>& terms() const { return terms_; }
+  const KeyCounter<TermId>& terms() const { return terms_; }
   /// The row of every term of every item, in the collection's order.
   const std::uint32_t* rows() const { return rows_.data(); }
 
@@ -37,7 +37,7 @@ class TermBuilder {
   void write_slots(TermEntry* slots) const;
 
   CollectionView items_;
-  Tally<TermId> terms_;
+  KeyCounter<TermId> terms_;
   PageArray<std::uint32_t> rows_;
   std::vector<Place> places_;
   std::uint32_t posting_count_ = 0;

@@ -1,4 +1,4 @@
-#include "impl/cpu/slice_scorer.hpp"
+#include "impl/cpu/tile_scorer.hpp"
 
 #include <algorithm>
 
@@ -9,13 +9,13 @@ namespace {
 
 constexpr std::uint32_t byte_limit = simd::most_bitmaps;
 
-Span<const std::uint16_t> within(const Slice& slice, Span<const std::uint16_t> list) {
+Span<const std::uint16_t> within(const TileRange& range, Span<const std::uint16_t> list) {
   const auto bound = [&](std::uint32_t item) {
     return index::first_not_below(list.begin(), list.end(), static_cast<std::uint16_t>(item));
   };
-  const std::uint16_t* const first = slice.first == 0 ? list.begin() : bound(slice.first);
+  const std::uint16_t* const first = range.first == 0 ? list.begin() : bound(range.first);
   const std::uint16_t* const last =
-      slice.last == slice.tile->items ? list.end() : bound(slice.last);
+      range.last == range.tile->items ? list.end() : bound(range.last);
   return {first, static_cast<std::size_t>(last - first)};
 }
 
@@ -29,8 +29,8 @@ Span<T> take(Span<T>& rest, std::size_t most) {
 
 }  // namespace
 
-void SliceScorer::find_terms(const Slice& slice, const Query& query) {
-  const index::Tile& tile = *slice.tile;
+void TileScorer::find_terms(const TileRange& range, const Query& query) {
+  const index::Tile& tile = *range.tile;
   for (const TermId term : query.terms) {
     __builtin_prefetch(tile.slots + index::spread(term, tile.slot_count));
   }
@@ -47,33 +47,33 @@ void SliceScorer::find_terms(const Slice& slice, const Query& query) {
       prefetch(tile.postings + entry.begin, entry.count);
     } else if (storage == index::Storage::bitmap) {
       bitmaps_.push_back(tile.bitmaps + entry.begin);
-      prefetch(bitmaps_.back() + slice.first / 32, 64);
+      prefetch(bitmaps_.back() + range.first / 32, 64);
     } else if (storage == index::Storage::everywhere) {
       ++everywhere_;
     }
   }
 }
 
-void SliceScorer::count_in_bytes(const Slice& slice, Span<const std::uint32_t* const> bitmaps,
-                                 Span<const Span<const std::uint16_t>> lists) {
+void TileScorer::count_in_bytes(const TileRange& range, Span<const std::uint32_t* const> bitmaps,
+                                Span<const Span<const std::uint16_t>> lists) {
   std::uint8_t* const counts = counts_.data();
-  kernels_->count_bitmaps(bitmaps.data(), bitmaps.size(), slice.first, slice.padded_last(), counts);
+  kernels_->count_bitmaps(bitmaps.data(), bitmaps.size(), range.first, range.padded_last(), counts);
   for (const Span<const std::uint16_t>& list : lists) {
 #pragma GCC unroll 4
-    for (const std::uint16_t item : within(slice, list)) ++counts[item];
+    for (const std::uint16_t item : within(range, list)) ++counts[item];
   }
 }
 
 // Counts in bytes, as many terms at a time as a byte holds, and sums the rounds.
-void SliceScorer::count_wide(const Slice& slice) {
-  const std::size_t first = slice.first;
-  const std::size_t last = slice.padded_last();
+void TileScorer::count_wide(const TileRange& range) {
+  const std::size_t first = range.first;
+  const std::size_t last = range.padded_last();
   std::fill_n(&wide_counts_[first], last - first, 0);
   Span<const std::uint32_t* const> bitmaps = bitmaps_;
   Span<const Span<const std::uint16_t>> lists = lists_;
   while (!bitmaps.empty() || !lists.empty()) {
     const auto some_bitmaps = take(bitmaps, byte_limit);
-    count_in_bytes(slice, some_bitmaps, take(lists, byte_limit - some_bitmaps.size()));
+    count_in_bytes(range, some_bitmaps, take(lists, byte_limit - some_bitmaps.size()));
     for (std::size_t i = first; i < last; ++i) wide_counts_[i] += counts_[i];
   }
   for (std::size_t i = first; i < last; ++i) {
@@ -81,18 +81,18 @@ void SliceScorer::count_wide(const Slice& slice) {
   }
 }
 
-void SliceScorer::count_terms(const Slice& slice, const Query& query) {
-  find_terms(slice, query);
+void TileScorer::count_terms(const TileRange& range, const Query& query) {
+  find_terms(range, query);
   wide_ = bitmaps_.size() + lists_.size() > byte_limit;
   if (wide_) {
-    count_wide(slice);
+    count_wide(range);
   } else {
-    count_in_bytes(slice, bitmaps_, lists_);
+    count_in_bytes(range, bitmaps_, lists_);
   }
 }
 
-Span<const std::uint32_t> SliceScorer::find_at_least(std::uint32_t first, std::uint32_t last,
-                                                     std::uint32_t least) {
+Span<const std::uint32_t> TileScorer::find_at_least(std::uint32_t first, std::uint32_t last,
+                                                    std::uint32_t least) {
   const auto count =
       static_cast<std::uint8_t>(std::min(least - std::min(least, everywhere_), byte_limit));
   return {found_.data(),
@@ -100,8 +100,8 @@ Span<const std::uint32_t> SliceScorer::find_at_least(std::uint32_t first, std::u
 }
 
 // A lookup misses the cache twice in a row, so each miss is first asked for, for many edges.
-void SliceScorer::find_edges(const Slice& slice, const Query& query) {
-  const index::Tile& tile = *slice.tile;
+void TileScorer::find_edges(const TileRange& range, const Query& query) {
+  const index::Tile& tile = *range.tile;
   const auto bucket_start = [&](const Edge& edge) {
     return tile.bucket_starts +
            index::bucket_of(entries_[edge.from].row, query.terms[edge.to], tile.bucket_count);
@@ -114,7 +114,7 @@ void SliceScorer::find_edges(const Slice& slice, const Query& query) {
     for (const Edge& edge : edges) prefetch(tile.edge_postings + *bucket_start(edge), 16);
     for (const Edge& edge : edges) {
       const index::EdgeMatches found =
-          tile.find_edge(entries_[edge.from], query.terms[edge.to], slice.first, slice.last);
+          tile.find_edge(entries_[edge.from], query.terms[edge.to], range.first, range.last);
       if (found.column != nullptr) columns_.push_back({found.column, edge.type});
       const auto count = static_cast<std::size_t>(found.last - found.first);
       if (count != 0) edge_lists_.push_back({{found.first, count}, edge.type});
@@ -122,13 +122,13 @@ void SliceScorer::find_edges(const Slice& slice, const Query& query) {
   }
 }
 
-void SliceScorer::score(const Slice& slice, const Query& query, Score* scores) {
-  count_terms(slice, query);
-  find_edges(slice, query);
-  kernels_->count_columns(columns_.data(), columns_.size(), slice.first, slice.padded_last(),
+void TileScorer::score(const TileRange& range, const Query& query, Score* scores) {
+  count_terms(range, query);
+  find_edges(range, query);
+  kernels_->count_columns(columns_.data(), columns_.size(), range.first, range.padded_last(),
                           column_edges_.data(), column_types_.data());
-  const std::size_t first = slice.first;
-  const std::size_t last = slice.last;
+  const std::size_t first = range.first;
+  const std::size_t last = range.last;
   const auto combine = [&](const auto* terms) {
     const Score base = everywhere_ * one_term;
     for (std::size_t i = first; i < last; ++i) {

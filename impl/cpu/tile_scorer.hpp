@@ -13,7 +13,7 @@
 namespace graphcode::cpu {
 
 /// The items [first, last) of a tile. `first` is a multiple of index::item_padding.
-struct Slice {
+struct TileRange {
   const index::Tile* tile;
   std::uint32_t first;
   std::uint32_t last;
@@ -23,13 +23,13 @@ struct Slice {
   ItemIndex first_item() const { return tile->first_item + first; }
 };
 
-/// One worker's counters for a slice. Items are numbered as in their tile.
-class alignas(worker_alignment) SliceScorer {
+/// One thread's counters for a range. Items are numbered as in their tile.
+class alignas(thread_alignment) TileScorer {
  public:
-  explicit SliceScorer(const simd::Kernels& kernels) : kernels_(&kernels) {}
+  explicit TileScorer(const simd::Kernels& kernels) : kernels_(&kernels) {}
 
   /// Counts each item's shared terms, for shared_terms() and find_at_least().
-  void count_terms(const Slice& slice, const Query& query);
+  void count_terms(const TileRange& range, const Query& query);
   std::uint32_t shared_terms(std::uint32_t item) const {
     return everywhere_ + (wide_ ? wide_counts_[item] : counts_[item]);
   }
@@ -38,8 +38,8 @@ class alignas(worker_alignment) SliceScorer {
   Span<const std::uint32_t> find_at_least(std::uint32_t first, std::uint32_t last,
                                           std::uint32_t least);
 
-  /// Writes the whole score of each of the slice's items.
-  void score(const Slice& slice, const Query& query, Score* scores);
+  /// Writes the whole score of each of the range's items.
+  void score(const TileRange& range, const Query& query, Score* scores);
 
  private:
   struct EdgeList {
@@ -47,11 +47,11 @@ class alignas(worker_alignment) SliceScorer {
     Cell query_type;
   };
 
-  void find_terms(const Slice& slice, const Query& query);
-  void count_in_bytes(const Slice& slice, Span<const std::uint32_t* const> bitmaps,
+  void find_terms(const TileRange& range, const Query& query);
+  void count_in_bytes(const TileRange& range, Span<const std::uint32_t* const> bitmaps,
                       Span<const Span<const std::uint16_t>> lists);
-  void count_wide(const Slice& slice);
-  void find_edges(const Slice& slice, const Query& query);
+  void count_wide(const TileRange& range);
+  void find_edges(const TileRange& range, const Query& query);
 
   template <typename T>
   using PerItem = std::array<T, index::max_tile_items>;

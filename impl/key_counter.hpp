@@ -9,9 +9,9 @@ namespace graphcode {
 /// Numbers keys in the order that they first appear, and counts them. Its size follows the keys
 /// that it has seen, not their range. The largest value of Key is not a key.
 template <typename Key>
-class Tally {
+class KeyCounter {
  public:
-  Tally() { rehash(); }
+  KeyCounter() { rehash(); }
 
   /// Counts the key once more, and returns its number.
   std::uint32_t add(Key key) {
