@@ -1,28 +1,86 @@
 #include "impl/openmp/team.hpp"
 
+#include <fmt/format.h>
 #include <omp.h>
+#include <sched.h>
 
+#include <algorithm>
 #include <exception>
+#include <future>
+
+#include "graphcode/errors.hpp"
 
 namespace graphcode::cpu {
 namespace {
 
+[[noreturn]] void refuse_openmp(unsigned threads, const std::string& cause) {
+  throw Unsupported(fmt::format("OpenMP cannot run {} threads: {}", threads, cause));
+}
+
+/// Runs `body` once on each of exactly `threads` threads. It must not throw.
+template <typename Body>
+void parallel_region(unsigned threads, const Body& body) {
+  // A region inside the caller's own would get one thread, but a new thread is inside none.
+  if (omp_in_parallel() != 0) {
+    return std::async(std::launch::async, [&] { parallel_region(threads, body); }).get();
+  }
+  const int dynamic = omp_get_dynamic();
+  omp_set_dynamic(0);  // OMP_DYNAMIC would let the runtime choose fewer.
+  unsigned granted = 0;
+#pragma omp parallel num_threads(threads)
+  {
+    const auto size = static_cast<unsigned>(omp_get_num_threads());
+    if (omp_get_thread_num() == 0) granted = size;
+    if (size == threads) body();
+  }
+  omp_set_dynamic(dynamic);
+  if (granted != threads) refuse_openmp(threads, fmt::format("its runtime gave {}", granted));
+}
+
+/// The cores that the threads of a team may run on, taken together.
+int cores_of_team(unsigned threads) {
+  cpu_set_t all{};
+  parallel_region(threads, [&] {
+    cpu_set_t own{};
+    sched_getaffinity(0, sizeof(own), &own);
+#pragma omp critical
+    CPU_OR(&all, &all, &own);
+  });
+  return CPU_COUNT(&all);
+}
+
 class OpenMpTeam final : public Team {
  public:
-  using Team::Team;
+  explicit OpenMpTeam(unsigned count) : Team(count) {
+    const int wanted = static_cast<int>(count);
+    if (wanted > omp_get_thread_limit()) {
+      refuse_openmp(count, fmt::format("OMP_THREAD_LIMIT is {}; unset it", omp_get_thread_limit()));
+    }
+    if (wanted > 1 && omp_get_max_active_levels() == 0) {
+      refuse_openmp(count, "OMP_MAX_ACTIVE_LEVELS is 0; unset it");
+    }
+    if (omp_get_proc_bind() != omp_proc_bind_false &&
+        cores_of_team(count) < std::min(wanted, omp_get_num_procs())) {
+      refuse_openmp(count,
+                    "OMP_PLACES, OMP_PROC_BIND or GOMP_CPU_AFFINITY binds them to fewer cores "
+                    "than they could use; unset it");
+    }
+  }
 
  private:
   void spread(std::size_t tasks, const Task& work) override {
     std::exception_ptr failure;  // An exception must not leave a parallel region.
-#pragma omp parallel for schedule(dynamic) num_threads(workers())
-    for (std::size_t task = 0; task < tasks; ++task) {
-      try {
-        work(task, static_cast<unsigned>(omp_get_thread_num()));
-      } catch (...) {
+    parallel_region(threads(), [&] {
+#pragma omp for schedule(dynamic) nowait
+      for (std::size_t task = 0; task < tasks; ++task) {
+        try {
+          work(task, static_cast<unsigned>(omp_get_thread_num()));
+        } catch (...) {
 #pragma omp critical
-        failure = std::current_exception();
+          failure = std::current_exception();
+        }
       }
-    }
+    });
     if (failure) std::rethrow_exception(failure);
   }
 };

@@ -1,7 +1,13 @@
 #include "impl/tbb/team.hpp"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "graphcode/errors.hpp"
 
 // oneTBB, unlike the TBB before it, keeps its version in this header.
 #if __has_include(<tbb/version.h>)
@@ -12,20 +18,48 @@
 namespace graphcode::cpu {
 namespace {
 
+#ifdef GRAPHCODE_ONE_TBB
+/// By default TBB runs no more threads than the affinity mask has cores. This lifts that limit.
+/// The lowest limit in a process holds, so every team asks for the same: what TBB can always give.
+class ThreadLimit {
+ public:
+  void require(unsigned threads) const {
+    const std::size_t allowed = tbb::global_control::active_value(parallelism);
+    if (threads <= allowed) return;
+    throw Unsupported(fmt::format(
+        "TBB cannot run {} threads: {} allows {}", threads,
+        allowed < most_ ? "a tbb::global_control of this process" : "its own limit", allowed));
+  }
+
+ private:
+  static constexpr auto parallelism = tbb::global_control::max_allowed_parallelism;
+  std::size_t most_ = std::max(256U, 2 * std::thread::hardware_concurrency());
+  tbb::global_control control_{parallelism, most_};
+};
+#else
+class ThreadLimit {
+ public:
+  void require(unsigned threads) const {
+    if (threads <= cores_) return;
+    throw Unsupported(fmt::format(
+        "TBB cannot run {} threads: before oneTBB it keeps to the {} cores of the affinity mask",
+        threads, cores_));
+  }
+
+ private:
+  unsigned cores_ = static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
+};
+#endif
+
 class TbbTeam final : public Team {
  public:
-  explicit TbbTeam(unsigned threads) : Team(threads), arena_(static_cast<int>(threads)) {
-#ifdef GRAPHCODE_ONE_TBB
-    // Otherwise TBB runs fewer threads than were asked for, when there are fewer cores.
-    constexpr auto limit = tbb::global_control::max_allowed_parallelism;
-    if (threads > tbb::global_control::active_value(limit)) {
-      more_threads_ = std::make_shared<tbb::global_control>(limit, threads);
-    }
-#endif
+  explicit TbbTeam(unsigned count) : Team(count), arena_(static_cast<int>(count)) {
+    limit_.require(count);
   }
 
  private:
   void spread(std::size_t tasks, const Task& work) override {
+    limit_.require(threads());  // The program around us may have set a limit since.
     arena_.execute([&] {
       tbb::parallel_for(
           std::size_t{0}, tasks,
@@ -36,7 +70,7 @@ class TbbTeam final : public Team {
     });
   }
 
-  std::shared_ptr<void> more_threads_;
+  ThreadLimit limit_;
   tbb::task_arena arena_;
 };
 
