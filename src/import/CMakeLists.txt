@@ -1,8 +1,11 @@
 find_path(STEMMER_INCLUDE_DIR libstemmer.h REQUIRED)
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 graphcode_library(import)
 target_include_directories(graphcode_import SYSTEM
-  PRIVATE "${STEMMER_INCLUDE_DIR}" "${RAPIDJSON_INCLUDE_DIR}")
-target_link_libraries(graphcode_import PUBLIC graphcode_io PRIVATE "${STEMMER_LIBRARY}")
+  PRIVATE "${STEMMER_INCLUDE_DIR}" "${UTF8PROC_INCLUDE_DIR}" "${RAPIDJSON_INCLUDE_DIR}")
+target_link_libraries(graphcode_import
+  PUBLIC graphcode_io PRIVATE "${STEMMER_LIBRARY}" "${UTF8PROC_LIBRARY}")

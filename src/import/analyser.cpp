@@ -2,6 +2,7 @@
 
 #include "import/ascii.hpp"
 #include "import/markup.hpp"
+#include "import/unicode.hpp"
 
 namespace graphcode::text {
 
@@ -13,7 +14,7 @@ Analysis Analyser::analyse(const Document& document) {
   Analysis analysis{std::string(document.id), {}, {}};
   Article& article = analysis.article;
   for (std::size_t field = 0; field < article.values.size(); ++field) {
-    article.values[field] = lowered(trimmed(document.values[field]));
+    article.values[field] = lowered(composed(trimmed(document.values[field])));
   }
   reader_.append_sentence(plain(document.title), article.sentences);
   for (const std::string_view part : document.body) {

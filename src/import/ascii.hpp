@@ -12,6 +12,14 @@ constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' &&
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 
+constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+
+inline bool is_ascii(std::string_view text) {
+  unsigned char bits = 0;  // With no early exit, the loop is vectorised.
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
+}
+
 inline std::string lowered(std::string_view text) {
   std::string result(text);
   for (char& c : result) c = lower(c);

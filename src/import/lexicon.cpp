@@ -15,8 +15,8 @@ std::string default_folder() {
 
 }  // namespace
 
-Lexicon::Lexicon(const std::string& folder) {
-  const std::string prefix = (folder.empty() ? default_folder() : folder) + "/index.";
+Lexicon::Lexicon(const std::string& folder) : folder_(folder.empty() ? default_folder() : folder) {
+  const std::string prefix = folder_ + "/index.";
   read_index(prefix + "noun", WordClass::noun);
   read_index(prefix + "adj", WordClass::adjective);
   read_index(prefix + "adv", WordClass::adverb);
@@ -29,6 +29,15 @@ Lexicon::Lexicon(const std::string& folder) {
 WordId Lexicon::find(std::string_view word) const {
   const auto entry = ids_.find(word);
   return entry == ids_.end() ? no_word : entry->second;
+}
+
+WordId Lexicon::find_or_add_noun(const std::string& term) {
+  if (find(term) == no_word) {
+    const auto word = static_cast<WordId>(size());
+    ids_.emplace(spellings_.emplace_back(term), word);
+    classes_.push_back(WordClass::noun);
+  }
+  return find(term);
 }
 
 void Lexicon::read_index(const std::string& path, WordClass word_class) {

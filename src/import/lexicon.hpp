@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -24,16 +25,20 @@ class Lexicon {
   Lexicon& operator=(const Lexicon&) = delete;
   ~Lexicon() = default;
 
+  const std::string& folder() const { return folder_; }
   std::size_t size() const { return spellings_.size(); }
   /// The id of a lower-case word, or no_word.
   WordId find(std::string_view word) const;
+  /// For a collection's own terms, such as "traffic light". Not safe from several threads.
+  WordId find_or_add_noun(const std::string& term);
   const std::string& spelling(WordId word) const { return spellings_[word]; }
   WordClass word_class(WordId word) const { return classes_[word]; }
 
  private:
   void read_index(const std::string& path, WordClass word_class);
 
-  std::vector<std::string> spellings_;
+  std::string folder_;
+  std::deque<std::string> spellings_;
   std::vector<WordClass> classes_;
   std::unordered_map<std::string_view, WordId> ids_;  ///< Its keys point into `spellings_`.
 };

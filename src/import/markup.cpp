@@ -5,12 +5,12 @@
 #include <charconv>
 
 #include "import/ascii.hpp"
+#include "import/unicode.hpp"
 
 namespace graphcode::text {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
-constexpr std::string_view accented_letter = "\xC3\xA9";
 constexpr std::size_t longest_entity = 32;
 
 std::string_view leading_name(std::string_view text) {
@@ -21,9 +21,10 @@ std::string_view leading_name(std::string_view text) {
 
 /// What a tag leaves in the text. One that only styles its text may stand inside a word.
 std::string_view tag_text(std::string_view name) {
-  constexpr std::array<std::string_view, 19> blocks = {
-      "p",  "div", "li", "ul", "ol", "h1", "h2", "h3",         "h4",        "h5",
-      "h6", "tr",  "td", "th", "dd", "dt", "hr", "blockquote", "figcaption"};
+  constexpr std::array<std::string_view, 27> blocks = {
+      "p",          "div",   "li",  "ul",      "ol",      "h1",     "h2",     "h3",  "h4",
+      "h5",         "h6",    "tr",  "td",      "th",      "dd",     "dt",     "hr",  "blockquote",
+      "figcaption", "title", "pre", "section", "article", "header", "footer", "nav", "caption"};
   constexpr std::array<std::string_view, 9> styles = {"a",  "b",      "i",     "u",  "span",
                                                       "em", "strong", "small", "wbr"};
   const auto matches = [name](std::string_view known) { return spells(name, known); };
@@ -75,10 +76,9 @@ std::string numbered_entity(std::string_view digits) {
   unsigned code = 0;
   std::from_chars(digits.data() + (hex ? 1 : 0), digits.data() + digits.size(), code,
                   hex ? 16 : 10);
-  if (code > ' ' && code < 0x80) return {static_cast<char>(code)};
-  if (code == 0x2019) return "'";
-  if (code == 0xAD) return "";
-  return std::string(code >= 0xC0 && code < 0x2000 ? accented_letter : " ");
+  if (code <= ' ') return " ";
+  // HTML reads the numbers from 0x80 to 0x9F as Windows-1252, as folded() does with such a byte.
+  return code < 0xA0 ? std::string(1, static_cast<char>(code)) : encoded(code);
 }
 
 std::string_view named_entity(std::string_view name) {
@@ -87,8 +87,14 @@ std::string_view named_entity(std::string_view name) {
   if (name == "apos" || name == "rsquo") return "'";
   if (name == "amp") return "&";
   if (name == "shy") return "";
-  const auto is_accent = [name](std::string_view accent) { return ends_with(name, accent); };
-  return std::any_of(accents.begin(), accents.end(), is_accent) ? accented_letter : " ";
+  if (name == "szlig") return "ss";
+  for (const std::string_view accent : accents) {
+    if (!ends_with(name, accent)) continue;
+    // One letter comes before the accent's name, or two in a ligature: "eacute", "oelig".
+    const std::string_view letters = name.substr(0, name.size() - accent.size());
+    if (letters.size() == (accent == "lig" ? 2U : 1U)) return letters;
+  }
+  return " ";
 }
 
 /// Takes what starts at a '&', and returns its length.

@@ -7,7 +7,7 @@ namespace graphcode::text {
 
 /// The text of an HTML fragment, as far as finding its words needs: tags, comments, scripts and
 /// styles go, a paragraph or other block ends in a blank line, and an entity becomes its character
-/// or one of the same kind.
+/// or the nearest in ASCII.
 std::string strip_markup(std::string_view html);
 
 }  // namespace graphcode::text

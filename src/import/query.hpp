@@ -1,14 +1,24 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "graphcode/collection.hpp"
 
 namespace graphcode::text {
 
-/// The words of `text` and their edges, as an import would find them in an article's body. Pass
-/// the result to make_query(). An empty `wordnet_folder` is the default one. Throws InputError if
-/// WordNet is missing or knows none of the words.
-GraphCode text_query(const std::string& text, const std::string& wordnet_folder = "");
+struct TextQuery {
+  GraphCode code;  ///< Pass it to make_query().
+  /// The words that match no item, in lower case, each once, in the order of the text.
+  std::vector<std::string> ignored;
+  /// Lines for the user: which words match no item and why, and which were read as another term.
+  std::vector<std::string> notes;
+};
+
+/// Finds the collection's terms in English text, also inflected ones and labels of several words,
+/// and links them as an import would. An empty `wordnet_folder` is the default one. Throws
+/// InputError if WordNet is missing, or if every word is left out.
+TextQuery text_query(const std::string& text, const Collection& collection,
+                     const std::string& wordnet_folder = "");
 
 }  // namespace graphcode::text

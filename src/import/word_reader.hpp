@@ -2,7 +2,6 @@
 
 #include <array>
 #include <memory>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,22 +25,24 @@ class WordReader {
   /// Appends all of `text` as one sentence, even if it has no known word.
   void append_sentence(std::string_view text, Sentences& out);
 
+  /// WordNet's entry for a folded word, or else for its stem, or else no_word.
+  WordId look_up(std::string_view word);
+  /// The Snowball stem of a folded word. Valid until the next call on this reader.
+  std::string_view stem(std::string_view word);
+
  private:
   /// Text repeats few words, and stemming one costs more than all else that is done to it.
-  struct Remembered {
+  struct CachedWord {
     std::array<char, 11> letters;
     std::uint8_t size;
     WordId word;
   };
 
-  std::size_t read_word(std::string_view text, std::size_t at);
-  WordId recall_word();
-  WordId look_up(std::string_view word);
+  WordId look_up_cached(std::string_view word);
 
   const Lexicon& lexicon_;
   std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
-  std::vector<Remembered> remembered_;
-  std::string word_;  ///< The last word read, in lower case.
+  std::vector<CachedWord> cache_;
 };
 
 }  // namespace graphcode::text

@@ -126,7 +126,7 @@ def test_text_files(imported, tmp_path):
         archive.extractall(tmp_path / "notes")
     graphs = imported(tmp_path / "notes")
     found = {name: terms(graph) for name, graph in graphs.items()}
-    assert found == {"a.txt.gc": {"owl"}, "sub_b.md.gc": {"fox"}, "empty.gc": set()}
+    assert found == {"a.txt.gc": {"owl"}, "sub_b.md.gc": {"cafe", "fox"}, "empty.gc": set()}
     assert imported(tmp_path / "notes.zip", "--format", "text") == graphs
     assert imported(tmp_path / "notes" / "a.txt") == {"a.txt.gc": graphs["a.txt.gc"]}
 

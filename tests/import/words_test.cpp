@@ -57,9 +57,27 @@ TEST(Words, AreLookedUpAsWrittenOrElseByTheirStem) {
 }
 
 TEST(Words, ShedNoPieces) {
-  EXPECT_EQ(words_of("don't r\u00E9sum\u00E9 r\xE9sum\xE9 5.10 1,100 owl.org \u00B5m"), "");
+  EXPECT_EQ(words_of("don't \u03B1sum\u03B2 5.10 1,100 owl.org \u00B5m"), "");
   EXPECT_EQ(words_of("\uFEFFowl\u2014fox,hen/cow-pig\u00A0\u201Cbee\u201D ham\u00ADmer"),
             "owl fox hen cow pig bee hammer |");
+}
+
+TEST(Words, AreTheSameInEveryUnicodeSpelling) {
+  const std::vector<std::pair<std::string, std::string>> spellings = {
+      {"caf\u00E9 NA\u00CFVE", "cafe naive"},
+      {"cafe\u0301 nai\u0308ve", "cafe naive"},
+      {"caf\xE9 owl\x92s \x93hen.\x94 fox", "cafe owl's \"hen.\" fox"},
+      {"\uFB01sh o\uFB03ce am\u0153ba \u00C6on gla\u00DF", "fish office amoeba aeon glass"},
+      {"\uFF2F\uFF57\uFF4C\uFF0E\u3000\uFF46\uFF4F\uFF58", "Owl. fox"},
+      {"\U0001D428\U0001D430\U0001D425 sm\u00F8rg\u00E5sbord", "owl smorgasbord"},
+      {"owl\u02BCs hen\u2018s fox\u00B4s don\uFF07t", "owl's hen's fox's don't"},
+      {"apple\u2122 mile\u00B2 owl\U0001F989fox 3\u00D74", "apple mile owl fox 3 4"},
+      {"ham\u200Dmer \u200Eowl\u200Bfox\u6F22hen", "hammer owl fox hen"},
+      {"owl\u2026 fox\u2029hen\u2028cow", "owl... fox\n\nhen\ncow"}};
+  for (const auto& [unicode, ascii] : spellings) {
+    EXPECT_NE(words_of(ascii), "");
+    EXPECT_EQ(words_of(unicode), words_of(ascii)) << ascii;
+  }
 }
 
 TEST(Sentences, EndAtAStopOrABlankLine) {
@@ -76,7 +94,9 @@ TEST(Markup, GivesNoWords) {
   EXPECT_EQ(words_of_html("owl<!-- a > zebra --><SCRIPT>if (a<b) zebra</Script><p>fox</p>hen"),
             "owl |fox |hen |");
   EXPECT_EQ(words_of_html("owl&nbsp;&amp;&copy;&#102;&#x6F;x r&eacute;sum&#233; hen&rsquo;s"),
-            "owl fox hen |");
+            "owl fox resume hen |");
+  EXPECT_EQ(words_of_html("Cafe&#x301; am&oelig;ba &#xFB01;sh owl&#146;s&bigcirc;fox&#xD83D;hen"),
+            "cafe amoeba fish owl fox hen |");
   EXPECT_EQ(words_of_html("owl < fox & hen <a href=\"zebra"), "owl fox hen |");
 }
 

@@ -36,10 +36,9 @@ class Search final : public Command {
     }
     const std::size_t top = parse_top(top_);
     variant_.candidates(variants);
-    const GraphCode sentence = text_.empty() ? GraphCode() : text::text_query(text_, wordnet_);
 
     const Collection collection = source_.load().collection;
-    const Query query = text_.empty() ? find_query(collection) : make_query(sentence, collection);
+    const Query query = text_.empty() ? find_query(collection) : read_text(collection);
     if (query.terms.empty()) {
       std::cerr << "graphcode: warning: no item has any of the query's terms, so all tie\n";
     }
@@ -55,6 +54,12 @@ class Search final : public Command {
   }
 
  private:
+  Query read_text(const Collection& collection) const {
+    const text::TextQuery query = text::text_query(text_, collection, wordnet_);
+    for (const std::string& note : query.notes) std::cerr << "graphcode: note: " << note << '\n';
+    return make_query(query.code, collection);
+  }
+
   Query find_query(const Collection& collection) const {
     std::size_t item = collection.find_item(query_);
     if (item == collection.size()) {
