@@ -9,8 +9,8 @@
 
 #include "cluster/message.hpp"
 #include "core/parallel.hpp"
+#include "core/system_files.hpp"
 #include "harness/config/spelling.hpp"
-#include "machine/system_files.hpp"
 
 namespace graphcode::cluster {
 namespace {
@@ -25,7 +25,7 @@ std::vector<std::string> visible_gpus() {
     for (std::string gpu; std::getline(list, gpu, ',');) gpus.push_back(gpu);
     return gpus;
   }
-  for (const std::string& device : machine::matching_paths("/dev/nvidia[0-9]*")) {
+  for (const std::string& device : matching_paths("/dev/nvidia[0-9]*")) {
     if (access(device.c_str(), R_OK | W_OK) == 0) gpus.push_back(std::to_string(gpus.size()));
   }
   return gpus;

@@ -1,5 +1,8 @@
 #include "graphcode/variant.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -12,16 +15,15 @@ std::string OptionSpec::normalise(const std::string& value) const {
   if (kind == Kind::text || kind == Kind::variant) return value;
   if (std::find(words.begin(), words.end(), value) != words.end()) return value;
   if (kind == Kind::word) {
-    std::string choices;
-    for (const std::string& word : words) choices += (choices.empty() ? "" : " or ") + word;
-    throw InputError("'" + name + "' must be " + choices + ", not '" + value + "'");
+    throw InputError(
+        fmt::format("'{}' must be {}, not '{}'", name, fmt::join(words, " or "), value));
   }
   if (kind == Kind::bytes) return std::to_string(parse_bytes(value));
   const std::uint64_t number = parse_count(value);
   if (number < least || number > most || number % step != 0) {
-    throw InputError("'" + name + "' must be " +
-                     (step > 1 ? "a multiple of " + std::to_string(step) + " " : "") + "from " +
-                     std::to_string(least) + " to " + std::to_string(most) + ", not " + value);
+    const std::string multiple = step > 1 ? fmt::format("a multiple of {} ", step) : "";
+    throw InputError(
+        fmt::format("'{}' must be {}from {} to {}, not {}", name, multiple, least, most, value));
   }
   return std::to_string(number);
 }

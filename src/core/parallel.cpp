@@ -4,34 +4,22 @@
 
 #include <algorithm>
 #include <atomic>
-#include <fstream>
 #include <future>
 #include <thread>
 #include <vector>
 
 #include "core/arithmetic.hpp"
+#include "core/limits.hpp"
 
 namespace graphcode {
 namespace {
-
-/// Whole cores under the cgroup's quota, or 0 where there is none.
-unsigned quota_cores() {
-  long quota = 0;
-  long period = 0;
-  if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
-  }
-  return quota > 0 && period > 0 ? static_cast<unsigned>(divide_up(quota, period)) : 0;
-}
 
 unsigned count_usable_cores() {
   cpu_set_t mask;
   const unsigned cores = sched_getaffinity(0, sizeof(mask), &mask) == 0
                              ? static_cast<unsigned>(CPU_COUNT(&mask))
                              : std::thread::hardware_concurrency();
-  const unsigned quota = quota_cores();
-  return std::max(1U, quota == 0 ? cores : std::min(cores, quota));
+  return std::max(1U, std::min(cores, quota_cores().value_or(cores)));
 }
 
 unsigned& cores_in_use() {
@@ -61,7 +49,8 @@ void parallel_ranges(std::size_t count, std::size_t grain,
   };
   std::vector<std::future<void>> helpers;
   for (std::size_t i = 1; i < std::min<std::size_t>(threads, ranges); ++i) {
-    helpers.push_back(std::async(std::launch::async, take_ranges));
+    // Deferred only if a limit refuses another thread: those that did start then do all the work.
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, take_ranges));
   }
   take_ranges();
   for (auto& helper : helpers) helper.get();

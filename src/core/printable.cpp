@@ -1,5 +1,6 @@
 #include "core/printable.hpp"
 
+#include <fmt/format.h>
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
 
@@ -15,7 +16,6 @@ bool is_control(unsigned point) {
 }  // namespace
 
 std::string printable(std::string_view text) {
-  constexpr std::string_view digits = "0123456789abcdef";
   std::string line;
   while (!text.empty()) {
     rapidjson::MemoryStream stream(text.data(), text.size());
@@ -24,8 +24,7 @@ std::string printable(std::string_view text) {
       line += text.substr(0, stream.Tell());
       text.remove_prefix(stream.Tell());
     } else {
-      const auto byte = static_cast<unsigned char>(text.front());
-      line += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
+      line += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
       text.remove_prefix(1);
     }
   }

@@ -1,9 +1,10 @@
 #include "core/quantities.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdio>
 #include <map>
 #include <optional>
 
@@ -68,9 +69,7 @@ std::string three_digits(double value, const std::array<const char*, Count>& uni
   std::size_t unit = 0;
   for (; value >= 999.5 && unit + 1 < Count; ++unit) value /= 1000;
   const int decimals = value >= 99.95 || value == 0 ? 0 : value >= 9.995 ? 1 : 2;
-  std::array<char, 48> text{};
-  std::snprintf(text.data(), text.size(), "%.*f %s", decimals, value, units[unit]);
-  return text.data();
+  return fmt::format("{:.{}f} {}", value, decimals, units[unit]);
 }
 
 }  // namespace

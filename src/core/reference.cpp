@@ -1,5 +1,7 @@
 #include "core/reference.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/parallel.hpp"
@@ -43,9 +45,8 @@ Score reference_score(const QueryMatrix& query, const Item& item) {
 }
 
 std::string describe(const Hit& hit) {
-  return "item " + std::to_string(hit.index) + " (terms " + std::to_string(terms_of(hit.score)) +
-         ", edges " + std::to_string(edges_of(hit.score)) + ", types " +
-         std::to_string(types_of(hit.score)) + ")";
+  return fmt::format("item {} (terms {}, edges {}, types {})", hit.index, terms_of(hit.score),
+                     edges_of(hit.score), types_of(hit.score));
 }
 
 }  // namespace
@@ -66,13 +67,12 @@ std::vector<Hit> reference_ranking(CollectionView items, const Query& query, std
 
 std::string describe_difference(const Ranking& found, const std::vector<Hit>& expected) {
   if (found.size() != expected.size()) {
-    return "the ranking has " + std::to_string(found.size()) + " hits, the reference " +
-           std::to_string(expected.size());
+    return fmt::format("the ranking has {} hits, the reference {}", found.size(), expected.size());
   }
   for (std::size_t rank = 0; rank < expected.size(); ++rank) {
     if (found[rank] != expected[rank]) {
-      return "rank " + std::to_string(rank + 1) + " is " + describe(found[rank]) +
-             ", the reference has " + describe(expected[rank]);
+      return fmt::format("rank {} is {}, the reference has {}", rank + 1, describe(found[rank]),
+                         describe(expected[rank]));
     }
   }
   return {};

@@ -4,7 +4,7 @@
 #include <ctime>
 #include <fstream>
 
-#include "machine/system_files.hpp"
+#include "core/system_files.hpp"
 
 namespace graphcode::machine {
 namespace {

@@ -3,7 +3,8 @@
 #include <chrono>
 #include <future>
 
-#include "machine/system_files.hpp"
+#include "core/system_files.hpp"
+#include "machine/host.hpp"
 
 namespace graphcode::machine {
 namespace {
@@ -84,6 +85,16 @@ std::optional<EnergySensor> gpu_energy_sensor(const std::shared_ptr<const Nvml>&
 
 std::optional<EnergySensor> board_energy_sensor(const std::string& root) {
   return sampling_sensor("board", find_input_rail(root));
+}
+
+std::string board_energy_warning(const std::string& root) {
+  if (!jetson_facts(root) || board_energy_sensor(root)) return {};
+  const std::vector<std::string> chips =
+      matching_paths(root + "/sys/bus/i2c/drivers/ina3221*/[0-9]*-*");
+  if (chips.empty())
+    return "energy is not measured: this Jetson has no power sensor (the 2 GB Nano has none)";
+  return "energy is not measured: the power sensor in " + chips.front() +
+         " gives no reading of the board's input; it may be readable only by root, so try sudo";
 }
 
 }  // namespace graphcode::machine

@@ -20,4 +20,7 @@ std::optional<EnergySensor> gpu_energy_sensor(const std::shared_ptr<const Nvml>&
 /// A Jetson's INA3221 on its input rail. `root` stands for `/`.
 std::optional<EnergySensor> board_energy_sensor(const std::string& root = "");
 
+/// What to tell the user of a Jetson that has no board_energy_sensor(). Otherwise empty.
+std::string board_energy_warning(const std::string& root = "");
+
 }  // namespace graphcode::machine

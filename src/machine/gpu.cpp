@@ -5,6 +5,7 @@
 #ifdef GRAPHCODE_HAS_CUDA
 
 #include <cuda_runtime_api.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -59,27 +60,37 @@ double best_copy_rate(void* to, const void* from, std::size_t bytes, cudaMemcpyK
 }
 
 std::string version_text(int version) {
-  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+void select_gpu(unsigned gpu) { check(cudaSetDevice(static_cast<int>(gpu)), "cudaSetDevice"); }
+
+unsigned visible_gpu_count() {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) == cudaSuccess) return static_cast<unsigned>(count);
+  static_cast<void>(cudaGetLastError());
+  return 0;
 }
 
 }  // namespace
 
-std::optional<GpuFacts> gpu_facts() {
+std::optional<GpuFacts> gpu_facts(unsigned gpu) {
+  if (gpu >= visible_gpu_count()) return std::nullopt;
+  const auto ordinal = static_cast<int>(gpu);
   GpuFacts facts;
-  if (cudaGetDeviceCount(&facts.count) != cudaSuccess || facts.count == 0) {
-    static_cast<void>(cudaGetLastError());
-    return std::nullopt;
-  }
+  facts.count = static_cast<int>(visible_gpu_count());
   cudaDeviceProp device{};
-  check(cudaGetDeviceProperties(&device, 0), "cudaGetDeviceProperties");
+  check(cudaGetDeviceProperties(&device, ordinal), "cudaGetDeviceProperties");
   facts.name = device.name;
   facts.major = device.major;
   facts.minor = device.minor;
   facts.multiprocessors = device.multiProcessorCount;
   facts.memory_bytes = device.totalGlobalMem;
   facts.l2_bytes = static_cast<std::uint64_t>(device.l2CacheSize);
+  facts.integrated = device.integrated != 0;
   std::array<char, 32> bus_id{};
-  if (cudaDeviceGetPCIBusId(bus_id.data(), static_cast<int>(bus_id.size()), 0) == cudaSuccess) {
+  if (cudaDeviceGetPCIBusId(bus_id.data(), static_cast<int>(bus_id.size()), ordinal) ==
+      cudaSuccess) {
     facts.bus_id = bus_id.data();
   } else {
     static_cast<void>(cudaGetLastError());  // An integrated GPU is on no bus.
@@ -92,12 +103,14 @@ std::optional<GpuFacts> gpu_facts() {
   return facts;
 }
 
-void start_gpu() {
-  static const bool has_gpu = gpu_facts().has_value();
-  if (has_gpu) check(cudaFree(nullptr), "starting CUDA");
+void start_gpu(unsigned gpu) {
+  if (gpu >= visible_gpu_count()) return;
+  select_gpu(gpu);
+  check(cudaFree(nullptr), "starting CUDA");
 }
 
-GpuBandwidth measure_gpu_bandwidth() {
+GpuBandwidth measure_gpu_bandwidth(unsigned gpu) {
+  select_gpu(gpu);
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
   check(cudaMemGetInfo(&free_bytes, &total_bytes), "cudaMemGetInfo");
@@ -112,14 +125,17 @@ GpuBandwidth measure_gpu_bandwidth() {
           best_copy_rate(to.get(), host.get(), upload_bytes, cudaMemcpyHostToDevice)};
 }
 
-GpuCacheFlusher::GpuCacheFlusher() {
+GpuCacheFlusher::GpuCacheFlusher(unsigned gpu) : gpu_(gpu) {
+  select_gpu(gpu);
   int l2_bytes = 0;
-  check(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0), "cudaDeviceGetAttribute");
+  check(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, static_cast<int>(gpu)),
+        "cudaDeviceGetAttribute");
   bytes_ = std::max(4 * static_cast<std::size_t>(l2_bytes), mib);
   buffer_ = device_memory(bytes_);
 }
 
 void GpuCacheFlusher::flush() const {
+  select_gpu(gpu_);
   check(cudaMemset(buffer_.get(), 1, bytes_), "cudaMemset");
   check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
 }
@@ -132,10 +148,10 @@ namespace graphcode::machine {
 
 constexpr const char* no_cuda = "this build has no CUDA";
 
-std::optional<GpuFacts> gpu_facts() { return std::nullopt; }
-void start_gpu() {}
-GpuBandwidth measure_gpu_bandwidth() { throw Unsupported(no_cuda); }
-GpuCacheFlusher::GpuCacheFlusher() { throw Unsupported(no_cuda); }
+std::optional<GpuFacts> gpu_facts(unsigned /*gpu*/) { return std::nullopt; }
+void start_gpu(unsigned /*gpu*/) {}
+GpuBandwidth measure_gpu_bandwidth(unsigned /*gpu*/) { throw Unsupported(no_cuda); }
+GpuCacheFlusher::GpuCacheFlusher(unsigned /*gpu*/) { throw Unsupported(no_cuda); }
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
 void GpuCacheFlusher::flush() const { throw Unsupported(no_cuda); }
 

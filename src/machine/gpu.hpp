@@ -1,5 +1,6 @@
-// The first GPU, through the CUDA runtime. A process that calls any of this cannot pass CUDA on
-// to a child made by fork(). A failed call throws OutOfMemory or DeviceFault.
+// A GPU, through the CUDA runtime. `gpu` is CUDA's number for it, as in the `gpu` option, so it
+// counts the GPUs that CUDA_VISIBLE_DEVICES leaves. A process that calls any of this cannot pass
+// CUDA on to a child made by fork(). A failed call throws OutOfMemory or DeviceFault.
 #pragma once
 
 #include <cstdint>
@@ -11,22 +12,23 @@ namespace graphcode::machine {
 
 struct GpuFacts {
   std::string name;
-  std::string bus_id;  ///< NVML's way to name the same device.
-  int count = 0;
+  std::string bus_id;  ///< For Nvml::open: NVML numbers the GPUs differently from CUDA.
+  int count = 0;       ///< Of all visible GPUs.
   int major = 0;
   int minor = 0;
   int multiprocessors = 0;
   std::uint64_t memory_bytes = 0;
   std::uint64_t l2_bytes = 0;
-  std::string driver_api;  ///< The newest CUDA that the driver supports.
+  bool integrated = false;  ///< Its memory is the host's, as on a Jetson.
+  std::string driver_api;   ///< The newest CUDA that the driver supports.
   std::string runtime;
 };
 
-/// Empty without a usable GPU. It creates no context.
-std::optional<GpuFacts> gpu_facts();
+/// Empty if there is no such GPU. It creates no context.
+std::optional<GpuFacts> gpu_facts(unsigned gpu = 0);
 
-/// Creates the context, if there is a GPU.
-void start_gpu();
+/// Creates the context, if there is such a GPU.
+void start_gpu(unsigned gpu = 0);
 
 /// The FP32 lanes of a multiprocessor, which NVIDIA counts as its cores.
 constexpr int cores_per_multiprocessor(int major, int minor) {
@@ -35,19 +37,20 @@ constexpr int cores_per_multiprocessor(int major, int minor) {
 }
 
 struct GpuBandwidth {
-  double copy = 0;    ///< Bytes read plus written a second, within the device.
-  double upload = 0;  ///< Bytes a second from pinned host memory.
+  double copy = 0;    ///< Bytes read plus written per second, within the device.
+  double upload = 0;  ///< Bytes per second from pinned host memory.
 };
 
-GpuBandwidth measure_gpu_bandwidth();
+GpuBandwidth measure_gpu_bandwidth(unsigned gpu = 0);
 
 /// Evicts what the GPU's L2 cache holds, by overwriting a larger buffer.
 class GpuCacheFlusher {
  public:
-  GpuCacheFlusher();
+  explicit GpuCacheFlusher(unsigned gpu = 0);
   void flush() const;
 
  private:
+  [[maybe_unused]] unsigned gpu_ = 0;
   [[maybe_unused]] std::size_t bytes_ = 0;
   std::shared_ptr<void> buffer_;
 };

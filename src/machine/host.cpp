@@ -1,42 +1,21 @@
 #include "machine/host.hpp"
 
+#include <fcntl.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <set>
 #include <sstream>
 
-#include "machine/system_files.hpp"
+#include "core/system_files.hpp"
 
 namespace graphcode::machine {
 namespace {
 
 constexpr double kib = 1024;
-constexpr double unlimited = 1e18;
-
-double meminfo_bytes(const std::string& root, const std::string& key) {
-  return leading_number(read_field(root + "/proc/meminfo", key)).value_or(unlimited / kib) * kib;
-}
-
-struct ContainerMemory {
-  double limit;
-  double used;  ///< Without the file cache, which the kernel gives up on demand.
-};
-
-ContainerMemory container_memory(const std::string& root) {
-  const bool unified = !read_line(root + "/sys/fs/cgroup/memory.max").empty();
-  const std::string files =
-      root + (unified ? "/sys/fs/cgroup/memory." : "/sys/fs/cgroup/memory/memory.");
-  const auto stat = [&](const std::string& key) {
-    return leading_number(read_field(files + "stat", unified ? key : "total_" + key)).value_or(0);
-  };
-  const auto limit = leading_number(read_line(files + (unified ? "max" : "limit_in_bytes")));
-  const auto used = leading_number(read_line(files + (unified ? "current" : "usage_in_bytes")));
-  return {limit.value_or(unlimited),
-          std::max(0.0, used.value_or(0) - stat("inactive_file") - stat("active_file"))};
-}
 
 std::map<std::string, std::string> openmp_variables() {
   std::map<std::string, std::string> variables;
@@ -59,6 +38,30 @@ std::string jetson_power_mode(const std::string& root) {
   return rest.empty() ? "mode " + number : rest.substr(0, rest.find_first_of(" >"));
 }
 
+/// Empty where only root may read it. A stream would throw or block at the log's end.
+std::string kernel_log(const std::string& root) {
+  const int log = open((root + "/dev/kmsg").c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (log < 0) return {};
+  std::string text;
+  std::array<char, 8192> record{};
+  for (ssize_t size = 0; (size = read(log, record.data(), record.size())) > 0;)
+    text.append(record.data(), static_cast<std::size_t>(size));
+  close(log);
+  return text;
+}
+
+/// The log's number for the last kill. Unlike a count, it still grows when old records drop out.
+std::uint64_t last_logged_kill(const std::string& root) {
+  double last = 0;
+  std::istringstream log(kernel_log(root));
+  // A record is `PRIORITY,NUMBER,TIME,FLAGS;TEXT`. Linux 4.9 writes this text before it kills.
+  for (std::string record; std::getline(log, record);) {
+    if (record.find(": Kill process ") != std::string::npos)
+      last = leading_number(record.substr(record.find(',') + 1)).value_or(last);
+  }
+  return static_cast<std::uint64_t>(last);
+}
+
 }  // namespace
 
 HostFacts host_facts(const std::string& root) {
@@ -74,8 +77,7 @@ HostFacts host_facts(const std::string& root) {
   const std::string distribution = read_field(root + "/etc/os-release", "PRETTY_NAME");
   facts.os =
       distribution + (distribution.empty() ? "" : ", ") + system.sysname + " " + system.release;
-  facts.memory_bytes = static_cast<std::uint64_t>(
-      std::min(meminfo_bytes(root, "MemTotal"), container_memory(root).limit));
+  facts.memory_bytes = total_memory(root);
   facts.openmp = openmp_variables();
   return facts;
 }
@@ -86,15 +88,9 @@ std::optional<JetsonFacts> jetson_facts(const std::string& root) {
   return JetsonFacts{model, jetson_power_mode(root)};
 }
 
-std::uint64_t available_memory(const std::string& root) {
-  const ContainerMemory container = container_memory(root);
-  const double room = std::max(0.0, container.limit - container.used);
-  return static_cast<std::uint64_t>(std::min(meminfo_bytes(root, "MemAvailable"), room));
-}
-
-std::uint64_t out_of_memory_kills() {
-  return static_cast<std::uint64_t>(
-      leading_number(read_field("/proc/vmstat", "oom_kill")).value_or(0));
+std::uint64_t out_of_memory_kills(const std::string& root) {
+  const auto counted = leading_number(read_field(root + "/proc/vmstat", "oom_kill"));
+  return counted ? static_cast<std::uint64_t>(*counted) : last_logged_kill(root);
 }
 
 std::uint64_t last_level_cache_bytes() {

@@ -6,13 +6,15 @@
 #include <optional>
 #include <string>
 
+#include "core/limits.hpp"
+
 namespace graphcode::machine {
 
 struct HostFacts {
   std::string cpu;
   std::string arch;
   std::string os;
-  std::uint64_t memory_bytes = 0;             ///< Capped by a container's limit.
+  std::uint64_t memory_bytes = 0;             ///< Capped by a control group's limit.
   std::map<std::string, std::string> openmp;  ///< The OMP_* and GOMP_* variables.
 };
 
@@ -24,11 +26,11 @@ struct JetsonFacts {
 HostFacts host_facts(const std::string& root = "");
 std::optional<JetsonFacts> jetson_facts(const std::string& root = "");
 
-/// What can still be allocated without swapping or passing a container's limit.
-std::uint64_t available_memory(const std::string& root = "");
+using graphcode::available_memory;
 
-/// How many processes the kernel has killed for lack of memory, since it started.
-std::uint64_t out_of_memory_kills();
+/// A number that grows whenever the kernel kills a process for lack of memory. Before Linux 4.13 it
+/// comes from the kernel's log, and stays 0 if this user may not read that.
+std::uint64_t out_of_memory_kills(const std::string& root = "");
 
 /// The size of the first core's largest cache.
 std::uint64_t last_level_cache_bytes();

@@ -10,6 +10,7 @@
 #include <new>
 
 #include "core/arithmetic.hpp"
+#include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "machine/host.hpp"
 

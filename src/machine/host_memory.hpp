@@ -5,7 +5,7 @@
 
 namespace graphcode::machine {
 
-/// Bytes read plus bytes written a second, by memcpy between buffers larger than the cache.
+/// Bytes read plus bytes written per second, by memcpy between buffers larger than the cache.
 struct CopyBandwidth {
   double all_cores = 0;
   double one_core = 0;

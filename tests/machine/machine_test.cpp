@@ -7,21 +7,10 @@
 #include "machine/energy.hpp"
 #include "machine/gpu.hpp"
 #include "machine/host.hpp"
-#include "tests/io/support.hpp"
+#include "tests/machine/fake_root.hpp"
 
 namespace graphcode::machine {
 namespace {
-
-class FakeRoot : public testing::Test {
- protected:
-  void write(const std::string& path, const std::string& text) const {
-    std::filesystem::create_directories(std::filesystem::path(root + path).parent_path());
-    std::ofstream(root + path) << text;
-  }
-
-  Scratch scratch;
-  std::string root = scratch / "root";
-};
 
 /// The sensor's window holds the work and lies within the call.
 void expect_watts(const std::optional<EnergySensor>& sensor, double watts) {
@@ -65,15 +54,45 @@ TEST_F(FakeRoot, MetersALaterJetsonsInputRail) {
   }
 }
 
-TEST_F(FakeRoot, AContainersLimitCapsMemory) {
-  write("/proc/meminfo", "MemTotal:  1000 kB\nMemAvailable:  800 kB\n");
-  write("/sys/fs/cgroup/memory.max", "max\n");
-  EXPECT_EQ(available_memory(root), 800 * 1024);
-  write("/sys/fs/cgroup/memory.max", "500000\n");
-  write("/sys/fs/cgroup/memory.current", "300000\n");
-  write("/sys/fs/cgroup/memory.stat", "anon 1\ninactive_file 70000\nactive_file 30000\n");
-  EXPECT_EQ(available_memory(root), 300000);
-  EXPECT_EQ(host_facts(root).memory_bytes, 500000);
+TEST_F(FakeRoot, SaysWhyAJetsonsEnergyIsNotMeasured) {
+  EXPECT_EQ(board_energy_warning(root), "");
+  write("/proc/device-tree/model", "NVIDIA Jetson Nano 2GB Developer Kit");
+  write("/sys/bus/i2c/drivers/ina3221x/uevent", "");
+  EXPECT_NE(board_energy_warning(root).find("has no power sensor"), std::string::npos);
+  // Empty files stand in for those that only root may read.
+  const std::string chip = "/sys/bus/i2c/drivers/ina3221x/6-0040/iio:device0/";
+  write(chip + "rail_name_0", "");
+  EXPECT_NE(board_energy_warning(root).find("try sudo"), std::string::npos);
+  write(chip + "rail_name_0", "POM_5V_IN\n");
+  write(chip + "in_power0_input", "4500\n");
+  EXPECT_EQ(board_energy_warning(root), "");
+}
+
+TEST_F(FakeRoot, NoticesAKillForMemoryOnOldKernelsToo) {
+  write("/proc/vmstat", "pgfault 7\n");
+  EXPECT_EQ(out_of_memory_kills(root), 0U);
+  write("/dev/kmsg",
+        "3,41,1000,-;Out of memory: Kill process 77 (graphcode) score 900 or sacrifice child\n"
+        "6,43,2000,-;usb 1-2: new device\n SUBSYSTEM=usb\n");
+  const std::uint64_t first = out_of_memory_kills(root);
+  EXPECT_GT(first, 0U);
+  // The first kill has dropped out of the log.
+  write("/dev/kmsg", "3,950,9000,-;Memory cgroup out of memory: Kill process 78 (graphcode)\n");
+  EXPECT_GT(out_of_memory_kills(root), first);
+  write("/proc/vmstat", "pgfault 7\noom_kill 3\n");
+  EXPECT_EQ(out_of_memory_kills(root), 3U);
+}
+
+TEST(Gpu, IsFoundByCudasNumber) {
+  const std::optional<GpuFacts> first = gpu_facts(0);
+  if (!first) GTEST_SKIP() << "no GPU";
+  const auto last = static_cast<unsigned>(first->count) - 1;
+  EXPECT_FALSE(gpu_facts(last + 1));
+  EXPECT_EQ(gpu_facts(last).value().bus_id == first->bus_id, last == 0);
+  start_gpu(last);
+  GpuCacheFlusher(last).flush();
+  EXPECT_GT(measure_gpu_bandwidth(last).copy, 0);
+  EXPECT_THROW(measure_gpu_bandwidth(last + 1), DeviceFault);
 }
 
 TEST(Nvml, ReadsTheSensorsThatADeviceHas) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace graphcode::machine {
+namespace graphcode {
 
 /// The first line, without the blanks, quotes and NULs around it.
 std::string read_line(const std::string& path);
@@ -19,4 +19,4 @@ std::optional<double> leading_number(const std::string& text);
 /// The paths that match a shell pattern, in order.
 std::vector<std::string> matching_paths(const std::string& pattern);
 
-}  // namespace graphcode::machine
+}  // namespace graphcode

@@ -1,4 +1,4 @@
-#include "machine/system_files.hpp"
+#include "core/system_files.hpp"
 
 #include <glob.h>
 
@@ -6,7 +6,7 @@
 #include <fstream>
 #include <memory>
 
-namespace graphcode::machine {
+namespace graphcode {
 namespace {
 
 std::string trimmed(const std::string& text) {
@@ -48,4 +48,4 @@ std::vector<std::string> matching_paths(const std::string& pattern) {
   return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
 }
 
-}  // namespace graphcode::machine
+}  // namespace graphcode
