@@ -4,16 +4,12 @@
 
 #include <iostream>
 
-#include "core/parallel.hpp"
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
-#include "machine/host.hpp"
 
 namespace graphcode::cli {
 namespace {
-
-constexpr std::uint64_t most_threads = 1024;
 
 std::uint64_t count_or_all(const std::string& flag, const std::string& text, std::uint64_t all) {
   if (text == "all") return all;
@@ -35,52 +31,46 @@ void SettingsArguments::declare(Arguments& arguments) {
   arguments.text("--threads", threads_, "Threads for the variants that use them, or `all`");
 }
 
-search::Settings SettingsArguments::settings() const {
-  search::Settings settings;
-  const std::uint64_t threads = count_or_all("--threads", threads_, usable_cores());
-  if (threads > most_threads) throw UsageError("--threads: at most " + format_count(most_threads));
-  settings.threads = static_cast<unsigned>(threads);
-  settings.host_memory = machine::available_memory();
+SearcherOptions SettingsArguments::options() const {
+  SearcherOptions options;
+  const std::uint64_t threads = count_or_all("--threads", threads_, 0);
+  if (threads > search::most_threads) {
+    throw UsageError("--threads: at most " + format_count(search::most_threads));
+  }
+  options.threads = static_cast<unsigned>(threads);
   for (const std::string& assignment : assignments_) {
     const std::size_t sign = assignment.find('=');
     if (sign == std::string::npos) {
       throw UsageError("--set takes KEY=VALUE, not '" + printable(assignment) + "'");
     }
-    settings.values[assignment.substr(0, sign)] = assignment.substr(sign + 1);
+    options.options[assignment.substr(0, sign)] = assignment.substr(sign + 1);
   }
-  return settings;
+  return options;
 }
 
-void VariantArguments::declare(Arguments& arguments) {
+void SearcherArguments::declare(Arguments& arguments) {
   arguments.text("--variant", variant_,
                  "A variant's name; `auto`, or a pattern such as 'openmp/*', takes the fastest");
+  arguments.text("--index", index_, "A file that keeps the index, so that it is built only once");
   settings_.declare(arguments);
 }
 
-std::vector<const VariantInfo*> VariantArguments::candidates(const Registry& registry) const {
-  const search::Settings settings = settings_.settings();
-  std::vector<const VariantInfo*> variants = variant_ == "auto"
-                                                 ? search::contenders(registry, settings)
-                                                 : search::matching_variants(registry, variant_);
-  if (variants.empty()) {
-    throw UsageError(
-        "--set: no variant that is chosen by default takes these options; name one with --variant "
-        "(`graphcode variants` lists their options)");
-  }
-  search::check_settings(registry, variants, settings);
-  return variants;
+SearcherOptions SearcherArguments::options() const {
+  SearcherOptions options = settings_.options();
+  options.variant = variant_;
+  options.index = index_;
+  return options;
 }
 
-search::Chosen VariantArguments::prepare(const Registry& registry, CollectionView items,
-                                         Job job) const {
-  const search::Settings settings = settings_.settings();
-  const auto variants =
-      search::fastest_first(candidates(registry), items, job, settings.threads, usable_cores());
-  search::Chosen chosen = search::prepare_first(registry, variants, items, settings);
-  if (variants.size() > 1 && isatty(STDERR_FILENO) != 0) {
-    std::cerr << "using " << chosen.info->name << '\n';
+Searcher SearcherArguments::searcher(const Collection& items, Job job,
+                                     const Registry& variants) const {
+  SearcherOptions for_job = options();
+  for_job.job = job;
+  Searcher searcher(items, for_job, variants);
+  if (searcher.variant() != variant_ && isatty(STDERR_FILENO) != 0) {
+    std::cerr << "using " << searcher.variant() << '\n';
   }
-  return chosen;
+  return searcher;
 }
 
 }  // namespace graphcode::cli

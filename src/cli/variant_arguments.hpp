@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "graphcode/searcher.hpp"
 #include "search/choice.hpp"
 
 namespace graphcode::cli {
@@ -12,30 +13,29 @@ namespace graphcode::cli {
 /// A count from 1, or `all`, which gives top_all. Throws UsageError.
 std::size_t parse_top(const std::string& text);
 
-/// `--set` and `--threads`.
+/// `--set` and `--threads`. Its functions throw UsageError.
 class SettingsArguments {
  public:
   void declare(Arguments& arguments);
-  /// With the memory that is free just now. Throws UsageError.
-  search::Settings settings() const;
+  SearcherOptions options() const;
+  search::Settings settings() const { return search::settings_of(options()); }
 
  private:
   std::vector<std::string> assignments_;
   std::string threads_ = "all";
 };
 
-/// `--variant`, `--set` and `--threads`, for a command that needs one variant.
-class VariantArguments {
+/// `--variant`, `--index`, `--set` and `--threads`, for a command that needs one searcher.
+class SearcherArguments {
  public:
   void declare(Arguments& arguments);
-  /// The variants that the arguments leave to choose from. Throws UsageError, so ask before
-  /// loading.
-  std::vector<const VariantInfo*> candidates(const Registry& registry) const;
-  /// Prepares the fastest candidate that can run. If there was a choice, a terminal is told.
-  search::Chosen prepare(const Registry& registry, CollectionView items, Job job) const;
+  SearcherOptions options() const;
+  /// If the variant was chosen and not named, a terminal is told which it is.
+  Searcher searcher(const Collection& items, Job job, const Registry& variants) const;
 
  private:
   std::string variant_ = "auto";
+  std::string index_;
   SettingsArguments settings_;
 };
 

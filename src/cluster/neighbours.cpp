@@ -4,8 +4,8 @@
 
 namespace graphcode::cluster {
 
-void search_each(Cluster& cluster, Variant& variant, std::size_t top,
-                 const search::RankingSink& sink, const ProgressCallback& progress) {
+void search_each(Cluster& cluster, const Searcher& searcher, std::size_t top,
+                 const RankingSink& sink, const ProgressCallback& progress) {
   constexpr std::size_t most_hits = std::size_t{1} << 20U;
   const Split items = cluster.selection();
   const std::size_t length = std::clamp<std::size_t>(items.items, 1, top);
@@ -16,7 +16,7 @@ void search_each(Cluster& cluster, Variant& variant, std::size_t top,
     std::vector<ItemIndex> block(std::min(block_size, items.items - start));
     std::iota(block.begin(), block.end(), static_cast<ItemIndex>(start));
     const Collection queries = cluster.fetch(block);
-    search::search_each(variant, queries, top, [&](std::size_t first, const Rankings& rankings) {
+    searcher.search_each(queries, top, [&](std::size_t first, const Rankings& rankings) {
       sink(start + first, rankings);
     });
     if (progress) progress(start + block.size(), items.items);

@@ -1,21 +1,59 @@
 #include "search/choice.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <exception>
 #include <limits>
 
+#include "core/parallel.hpp"
 #include "graphcode/errors.hpp"
+#include "machine/host.hpp"
 
 namespace graphcode::search {
+namespace {
 
-std::vector<const VariantInfo*> contenders(const Registry& registry, const Settings& settings) {
+bool takes_all_options(const Registry& registry, const VariantInfo& variant,
+                       const Settings& settings) {
+  const std::vector<OptionSpec> specs = accepted_options(registry, variant, settings);
+  const auto is_set = [&](const OptionSpec& spec) { return settings.values.count(spec.name) != 0; };
+  return static_cast<std::size_t>(std::count_if(specs.begin(), specs.end(), is_set)) >=
+         settings.values.size();
+}
+
+}  // namespace
+
+Settings settings_of(const SearcherOptions& options) {
+  if (options.threads > most_threads) {
+    throw UsageError(fmt::format("a search can use at most {} threads", most_threads));
+  }
+  Settings settings;
+  settings.values = options.options;
+  if (!options.index.empty()) settings.values["index"] = options.index;
+  settings.threads = options.threads == 0 ? usable_cores() : options.threads;
+  settings.host_memory = machine::available_memory();
+  settings.expected_top = std::max<std::size_t>(options.job.top, 1);
+  return settings;
+}
+
+std::vector<const VariantInfo*> eligible_variants(const Registry& registry,
+                                                  const std::string& pattern,
+                                                  const Settings& settings) {
+  const bool is_automatic = pattern == "auto";
+  const auto named = matching_variants(registry, is_automatic ? "*" : pattern);
+  if (!is_automatic) check_settings(registry, named, settings);
   std::vector<const VariantInfo*> variants;
-  for (const VariantInfo& variant : registry) {
-    const auto is_set = [&](const OptionSpec& spec) { return settings.values.count(spec.name); };
-    const auto taken = std::count_if(variant.options.begin(), variant.options.end(), is_set);
-    if (variant.cost && static_cast<std::size_t>(taken) == settings.values.size()) {
-      variants.push_back(&variant);
+  for (const VariantInfo* variant : named) {
+    if ((variant->cost || !is_automatic) && takes_all_options(registry, *variant, settings)) {
+      variants.push_back(variant);
     }
   }
+  if (variants.empty()) {
+    throw UsageError(
+        "none of the variants to choose from takes all of these options; name one with --variant "
+        "(`graphcode variants` lists their options)");
+  }
+  check_settings(registry, variants, settings);
   return variants;
 }
 
@@ -33,13 +71,15 @@ std::vector<const VariantInfo*> fastest_first(std::vector<const VariantInfo*> va
 
 Chosen prepare_first(const Registry& registry, const std::vector<const VariantInfo*>& variants,
                      CollectionView items, const Settings& settings) {
-  std::string first_reason;
+  std::exception_ptr first_reason;
   for (const VariantInfo* info : variants) {
-    const auto note = [&](const std::exception& error) {
-      if (first_reason.empty()) first_reason = info->name + " cannot run: " + error.what();
+    const auto note = [&](const auto& error) {
+      using Error = std::decay_t<decltype(error)>;
+      if (first_reason) return;
+      first_reason = std::make_exception_ptr(Error(info->name + " cannot run: " + error.what()));
     };
     try {
-      return {info, prepare(registry, *info, items, settings)};
+      return {info->name, prepare(registry, *info, items, settings)};
     } catch (const Unsupported& error) {
       note(error);
     } catch (const OutOfMemory& error) {
@@ -48,7 +88,7 @@ Chosen prepare_first(const Registry& registry, const std::vector<const VariantIn
       note(error);
     }
   }
-  throw InputError(first_reason);
+  std::rethrow_exception(first_reason);
 }
 
 }  // namespace graphcode::search

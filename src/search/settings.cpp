@@ -43,6 +43,7 @@ Options options_for(const Registry& registry, const VariantInfo& variant,
   const std::vector<OptionSpec> specs = accepted_options(registry, variant, settings);
   Options options;
   options.threads = variant.uses_threads ? settings.threads : 1;
+  options.expected_top = settings.expected_top;
   for (const OptionSpec& spec : specs) {
     const auto given = settings.values.find(spec.name);
     if (given == settings.values.end()) continue;

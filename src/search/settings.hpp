@@ -16,6 +16,7 @@ struct Settings {
   std::map<std::string, std::string> values;  ///< Variant options, as typed.
   unsigned threads = 1;
   std::uint64_t host_memory = std::numeric_limits<std::uint64_t>::max();  ///< For a layout.
+  std::size_t expected_top = top_all;                                     ///< As in Options.
 };
 
 /// The variants that a name, or a pattern such as `cuda/*`, stands for. Throws UsageError if none.

@@ -23,7 +23,7 @@ MAY_INCLUDE = {
     "impl/sharded": {"core", "impl", "impl/cuda"},
     # It lists the options of the variants that a build lacks.
     "impl/unbuilt.cpp": {"core", "impl", "impl/index", "impl/cuda", "impl/sharded"},
-    "search": {"core", "io"},
+    "search": {"core", "io", "machine"},
     "harness": {"core", "io", "machine"},
     "gcsim": {"core", "io", "import"},
     "cluster": {"core", "io", "machine", "search", "harness"},

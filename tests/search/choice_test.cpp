@@ -35,7 +35,9 @@ TEST(Choice, CountsTheTimeToPrepare) {
   const Registry registry = with_pretend_gpu();
   const Collection items = articles(3000);
   const auto fastest = [&](std::size_t queries, unsigned threads) {
-    return fastest_first(contenders(registry, {}), items, {queries, 10}, threads, 16)[0]->name;
+    return fastest_first(eligible_variants(registry, "auto", {}), items, {queries, 10}, threads,
+                         16)[0]
+        ->name;
   };
   EXPECT_EQ(fastest(1, 16), "sequential/sparse");
   EXPECT_EQ(fastest(3000, 1), "sequential/index");
@@ -47,7 +49,7 @@ TEST(Choice, KeepsToVariantsThatTakeTheOptions) {
   Settings settings;
   settings.values["tile"] = "512";
   const Registry registry = with_pretend_gpu();
-  const auto variants = contenders(registry, settings);
+  const auto variants = eligible_variants(registry, "auto", settings);
   ASSERT_FALSE(variants.empty());
   for (const VariantInfo* variant : variants) {
     EXPECT_NE(variant->name.find("/index"), std::string::npos) << variant->name;
@@ -64,14 +66,14 @@ TEST(Choice, FallsBackPastASkippedVariantAndALackOfMemory) {
   }
   const Collection items = articles(100);
   Settings settings;
-  EXPECT_EQ(prepare_first(registry, order, items, settings).info->name, "sequential/index");
+  EXPECT_EQ(prepare_first(registry, order, items, settings).name, "sequential/index");
   settings.host_memory = order[3]->estimate(items, {}).host;
-  EXPECT_EQ(prepare_first(registry, order, items, settings).info->name, "sequential/sparse");
+  EXPECT_EQ(prepare_first(registry, order, items, settings).name, "sequential/sparse");
   order.pop_back();
   try {
     prepare_first(registry, order, items, settings);
     FAIL() << "a variant was prepared";
-  } catch (const InputError& error) {
+  } catch (const OutOfMemory& error) {
     EXPECT_STREQ(error.what(), "cuda/index cannot run: GPU full");
   }
 }

@@ -13,7 +13,6 @@
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
 #include "search/neighbour_table.hpp"
-#include "search/neighbours.hpp"
 
 namespace graphcode::cli {
 namespace {
@@ -31,7 +30,7 @@ class Knn final : public Command {
     arguments.describe("Write every item's best other items as CSV.",
                        "graphcode knn wapo.gcpack --top 10 --out neighbours.csv");
     source_.declare(arguments);
-    arguments.text("--top", top_, "Neighbours an item, or `all`");
+    arguments.text("--top", top_, "Neighbours per item, or `all`");
     arguments.text("--out", out_, "The CSV file; it is replaced only once the table is whole",
                    Arguments::Need::required);
     variant_.declare(arguments);
@@ -45,7 +44,7 @@ class Knn final : public Command {
  private:
   int lead(const Registry& variants, cluster::Cluster* ranks) const {
     const std::size_t neighbours = parse_top(top_);
-    variant_.candidates(variants);
+    variant_.options().check(variants);
     if (same_file(out_, source_.path())) {
       throw UsageError("--out: " + printable(out_) + " is the dataset itself");
     }
@@ -55,15 +54,15 @@ class Knn final : public Command {
     if (ranks != nullptr) ranks->select(collection.size(), {});
     const Collection& own = ranks != nullptr ? ranks->own_rank().selected() : collection;
     const std::size_t top = search::NeighbourTable::top_for(neighbours);
-    const search::Chosen chosen = variant_.prepare(variants, own, {collection.size(), top});
+    const Searcher searcher = variant_.searcher(own, {collection.size(), top}, variants);
     search::NeighbourTable table(file, collection.names(), neighbours);
     {
       ProgressLine progress("searching");
       const auto add = [&](std::size_t first, const Rankings& found) { table.add(first, found); };
       if (ranks != nullptr) {
-        cluster::search_each(*ranks, *chosen.variant, top, add, progress.callback());
+        cluster::search_each(*ranks, searcher, top, add, progress.callback());
       } else {
-        search::search_each(*chosen.variant, collection, top, add, progress.callback());
+        searcher.search_each(collection, top, add, progress.callback());
       }
     }
     file.commit();
@@ -75,7 +74,7 @@ class Knn final : public Command {
   }
 
   DatasetArgument source_;
-  VariantArguments variant_;
+  SearcherArguments variant_;
   std::string top_ = "10";
   std::string out_;
 };

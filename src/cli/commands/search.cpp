@@ -35,21 +35,22 @@ class Search final : public Command {
       throw UsageError("give one query: an item's name, a .gc file, or --text \"a sentence\"");
     }
     const std::size_t top = parse_top(top_);
-    variant_.candidates(variants);
+    variant_.options().check(variants);
 
     const Collection collection = source_.load().collection;
     const Query query = text_.empty() ? find_query(collection) : read_text(collection);
     if (query.terms.empty()) {
       std::cerr << "graphcode: warning: no item has any of the query's terms, so all tie\n";
     }
-    const search::Chosen chosen = variant_.prepare(variants, collection, {1, top});
+    const Searcher searcher = variant_.searcher(collection, {1, top}, variants);
     Rankings rankings;
-    chosen.variant->search({&query, 1}, top, rankings, nullptr);
+    searcher.search({&query, 1}, top, rankings);
 
     const auto print = format_ == "csv"    ? search::print_csv
                        : format_ == "json" ? search::print_json
                                            : search::print_table;
-    print({collection, query, rankings[0], query_ + text_, chosen.info->name, explain_}, std::cout);
+    print({collection, query, rankings[0], query_ + text_, searcher.variant(), explain_},
+          std::cout);
     return 0;
   }
 
@@ -75,7 +76,7 @@ class Search final : public Command {
   }
 
   DatasetArgument source_;
-  VariantArguments variant_;
+  SearcherArguments variant_;
   std::string query_;
   std::string text_;
   std::string wordnet_;

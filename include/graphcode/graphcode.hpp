@@ -1,0 +1,12 @@
+// The whole public API. docs/cpp.md is its manual.
+//
+// Threads: a Collection never changes, so any number of threads may read it. They may also share
+// a Searcher. Every other object belongs to one thread at a time.
+#pragma once
+
+#include "graphcode/collection.hpp"
+#include "graphcode/dataset.hpp"
+#include "graphcode/errors.hpp"
+#include "graphcode/ranking.hpp"
+#include "graphcode/searcher.hpp"
+#include "graphcode/variant.hpp"
