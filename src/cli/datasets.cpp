@@ -40,14 +40,18 @@ void DatasetArgument::declare(Arguments& arguments) {
 }
 
 Dataset DatasetArgument::load(cluster::Cluster* ranks) const {
+  return load_with_progress(path_, skip_invalid_, ranks);
+}
+
+Dataset load_with_progress(const std::string& path, bool skip_invalid, cluster::Cluster* ranks) {
   Dataset dataset;
   {
     ProgressLine line("loading");
     LoadOptions options;
-    options.skip_invalid = skip_invalid_;
+    options.skip_invalid = skip_invalid;
     options.progress = line.callback();
-    dataset = ranks != nullptr ? ranks->load({{}, path_, path_, skip_invalid_}, options.progress)
-                               : load_dataset(path_, options);
+    dataset = ranks != nullptr ? ranks->load({{}, path, path, skip_invalid}, options.progress)
+                               : load_dataset(path, options);
   }
   warn_of_skipped(dataset.skipped);
   return dataset;

@@ -17,14 +17,17 @@ class DatasetArgument {
  public:
   void declare(Arguments& arguments);
   const std::string& path() const { return path_; }
-  /// Warns on standard error of the files that were left out. With `ranks`, it is
-  /// Cluster::load().
+  /// With `ranks`, it is Cluster::load().
   Dataset load(cluster::Cluster* ranks = nullptr) const;
 
  private:
   std::string path_;
   bool skip_invalid_ = false;
 };
+
+/// Loads a dataset, and warns on standard error of the files that were left out.
+Dataset load_with_progress(const std::string& path, bool skip_invalid,
+                           cluster::Cluster* ranks = nullptr);
 
 /// Says on standard error what it wrote.
 void save_with_progress(const Dataset& dataset, const std::string& path);

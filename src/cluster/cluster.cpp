@@ -7,6 +7,7 @@
 #include "cluster/items.hpp"
 #include "cluster/wire.hpp"
 #include "core/quantities.hpp"
+#include "io/content_hash.hpp"
 #include "io/file.hpp"
 
 namespace graphcode::cluster {

@@ -10,6 +10,7 @@
 #include "core/reference.hpp"
 #include "graphcode/errors.hpp"
 #include "harness/measure/instruments.hpp"
+#include "io/content_hash.hpp"
 #include "machine/gpu.hpp"
 
 namespace graphcode::cluster {

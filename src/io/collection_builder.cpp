@@ -6,11 +6,10 @@
 #include <mutex>
 #include <tuple>
 
-#include "core/quantities.hpp"
-#include "graphcode/errors.hpp"
 #include "io/collection_storage.hpp"
 #include "io/interner.hpp"
 #include "io/parallel_sort.hpp"
+#include "io/vocabulary.hpp"
 
 namespace graphcode {
 namespace {
@@ -40,18 +39,6 @@ void release(RawArray<T>& values) {
   values = {};
 }
 
-struct WordUse {
-  std::uint64_t head;  ///< The first eight bytes, which spare most comparisons a cache miss.
-  std::string_view text;
-  TermId* final_id;
-};
-
-std::uint64_t head_of(std::string_view text) {
-  std::uint64_t head = 0;
-  text.copy(reinterpret_cast<char*>(&head), sizeof(head));
-  return __builtin_bswap64(head);
-}
-
 std::vector<WordUse> sorted_uses(std::deque<Workspace>& workspaces) {
   std::vector<std::size_t> starts{0};
   for (const Workspace& workspace : workspaces)
@@ -61,30 +48,11 @@ std::vector<WordUse> sorted_uses(std::deque<Workspace>& workspaces) {
     Workspace& workspace = workspaces[i];
     workspace.final_ids.resize(workspace.interner.size());
     for (std::size_t id = 0; id < workspace.interner.size(); ++id) {
-      uses[starts[i] + id] = {head_of(workspace.interner[id]), workspace.interner[id],
-                              &workspace.final_ids[id]};
+      uses[starts[i] + id] = {workspace.interner[id], &workspace.final_ids[id]};
     }
   });
-  parallel_sort(uses, [](const WordUse& a, const WordUse& b) {
-    return std::tie(a.head, a.text) < std::tie(b.head, b.text);
-  });
+  parallel_sort(uses, std::less<>());
   return uses;
-}
-
-StringStorage merge_words(std::deque<Workspace>& workspaces) {
-  std::vector<WordUse> uses = sorted_uses(workspaces);
-  std::size_t count = 0;
-  for (const WordUse& use : uses) {
-    if (count == 0 || use.head != uses[count - 1].head || use.text != uses[count - 1].text)
-      uses[count++] = use;
-    *use.final_id = static_cast<TermId>(count - 1);
-  }
-  if (count > no_term) throw InputError("too many terms for 32-bit ids");
-  StringStorage vocabulary{Offsets(count), {}};
-  for (std::size_t id = 0; id < count; ++id) vocabulary.offsets.set_size(id, uses[id].text.size());
-  vocabulary.allocate();
-  for (std::size_t id = 0; id < count; ++id) vocabulary.set(id, uses[id].text);
-  return vocabulary;
 }
 
 }  // namespace
@@ -202,11 +170,8 @@ void CollectionBuilder::add_batch(std::uint64_t position,
 
 Collection CollectionBuilder::finish(Order order, std::size_t dropped_prefix) {
   const std::vector<State::Entry*> entries = state_->ordered_entries(order);
-  if (entries.size() > max_items) {
-    throw InputError("a collection holds at most " + format_count(max_items) + " items");
-  }
   const auto storage = std::make_shared<CollectionStorage>(entries.size());
-  storage->vocabulary = merge_words(state_->workspaces);
+  storage->vocabulary = number_words(sorted_uses(state_->workspaces));
   for (std::size_t i = 0; i < entries.size(); ++i) {
     State::Entry& entry = *entries[i];
     entry.index = i;

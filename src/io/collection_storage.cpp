@@ -39,6 +39,12 @@ std::uint64_t Offsets::accumulate() const {
   return (*this)[size() - 1];
 }
 
+CollectionStorage::CollectionStorage(std::size_t items)
+    : term_offsets(items), edge_offsets(items), names{Offsets(items), {}} {
+  if (items > max_items)
+    throw InputError("a collection holds at most " + format_count(max_items) + " items");
+}
+
 void CollectionStorage::set_sizes(std::size_t item, std::size_t name_bytes, std::size_t term_count,
                                   std::size_t edge_count) const {
   names.offsets.set_size(item, name_bytes);

@@ -72,8 +72,8 @@ struct CollectionStorage {
   StringStorage names;
   StringStorage vocabulary;
 
-  explicit CollectionStorage(std::size_t items)
-      : term_offsets(items), edge_offsets(items), names{Offsets(items), {}} {}
+  /// Throws InputError for more than max_items.
+  explicit CollectionStorage(std::size_t items);
 
   void set_sizes(std::size_t item, std::size_t name_bytes, std::size_t term_count,
                  std::size_t edge_count) const;

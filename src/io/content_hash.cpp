@@ -1,9 +1,10 @@
 // The hash covers the text of terms, since their ids depend on what else was loaded.
+#include "io/content_hash.hpp"
+
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <atomic>
-#include <iomanip>
-#include <sstream>
 
 #include "core/parallel.hpp"
 #include "graphcode/dataset.hpp"
@@ -50,11 +51,7 @@ std::uint64_t content_hash_share(CollectionView items, std::size_t first) {
   return total;
 }
 
-std::string format_hash(std::uint64_t hash) {
-  std::ostringstream text;
-  text << std::hex << std::setfill('0') << std::setw(16) << hash;
-  return text.str();
-}
+std::string format_hash(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 std::string content_hash(CollectionView items) { return format_hash(content_hash_share(items, 0)); }
 

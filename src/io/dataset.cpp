@@ -90,6 +90,7 @@ Dataset load_dataset(const std::string& path, const LoadOptions& options) {
 
 void save_dataset(const Dataset& dataset, const std::string& path,
                   const ProgressCallback& progress) {
+  check_unchanged(dataset.collection);
   (is_pack_target(path) ? save_pack : save_folder)(dataset, path, progress);
 }
 

@@ -123,6 +123,7 @@ void save_folder(const Dataset& dataset, const std::string& path,
         }
         counter.add(last - first);
       });
+  check_unchanged(items);
   folder.commit();
 }
 

@@ -18,7 +18,7 @@ GraphCode read_named(const std::string& name, Read read) {
   } catch (const InputError& error) {
     throw file_error(name, error.what());
   }
-  return {{parser.terms().begin(), parser.terms().end()}, parser.node_types(), parser.edges()};
+  return parser.graph_code();
 }
 
 /// Everything up to the matrix's value. Bytes that are not UTF-8 pass through as they are.

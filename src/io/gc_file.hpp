@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "graphcode/collection.hpp"
+#include "graphcode/dataset.hpp"
 
 namespace graphcode {
 
@@ -14,9 +14,6 @@ constexpr std::size_t max_json_depth = 64;
 
 /// Throws InputError, whose message starts with `name`.
 GraphCode parse_gc(std::string_view bytes, const std::string& name);
-
-/// Throws InputError, whose message starts with `path`. `generated` gets what format_gc() took.
-GraphCode read_gc_file(const std::string& path, std::string* generated = nullptr);
 
 /// Compact JSON. `generated` names the generator of a made-up item, and is else empty.
 std::string format_gc(const GraphCode& code, const std::string& generated = {});

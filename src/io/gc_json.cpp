@@ -33,10 +33,6 @@ std::string counted(std::size_t count, const std::string& noun) {
   return format_count(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
-[[noreturn]] void refuse_size(const std::string& what) {
-  throw InputError(what + " than the limit of " + format_count(max_item_terms) + " an item");
-}
-
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON names the events.
 class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
  public:
@@ -66,12 +62,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
       document_.generated.assign(text, std::min<std::size_t>(size, max_generated_bytes));
     }
     if (place_ != Place::term) return Default();
-    if (size > max_term_bytes)
-      throw InputError(term_name() + " is longer than the limit of 64 KiB a term");
-    if (document_.word_of_row.size() == max_item_terms)
-      refuse_size("the dictionary has more terms");
-    lower_case({text, size}, term_);
-    document_.word_of_row.push_back(document_.words.intern(term_));
+    document_.add_term({text, size});
     return true;
   }
 
@@ -127,12 +118,6 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
  private:
   /// What the next value must be.
   enum class Place : std::uint8_t { root, elsewhere, dictionary, term, matrix, row, cell };
-
-  static void lower_case(std::string_view text, std::string& lowered) {
-    lowered = text;
-    for (char& byte : lowered)
-      byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
-  }
 
   void add_cell(unsigned value) {
     if (column_ >= max_item_terms) refuse_size("a row of the matrix has more cells");
@@ -193,9 +178,6 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
     ++row_;
   }
 
-  std::string term_name() const {
-    return "dictionary[" + std::to_string(document_.word_of_row.size()) + "]";
-  }
   std::string row_name() const { return "matrix[" + std::to_string(row_) + "]"; }
 
   [[noreturn]] void refuse_cell(const char* cause) const {
@@ -205,7 +187,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   [[noreturn]] void refuse_value() const {
     if (place_ == Place::cell) refuse_cell("is not a number");
     if (place_ == Place::row) throw InputError(row_name() + " is not a list of cells");
-    if (place_ == Place::term) throw InputError(term_name() + " is not a string");
+    if (place_ == Place::term) throw InputError(document_.next_term_name() + " is not a string");
     if (place_ == Place::root)
       throw InputError(R"(not a JSON object with "dictionary" and "matrix")");
     throw InputError('"' + key_ + "\" is not a list");
@@ -221,7 +203,6 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   bool has_dictionary_ = false;
   bool has_matrix_ = false;
   std::string key_;
-  std::string term_;
 };
 
 [[noreturn]] void refuse_json(std::string_view bytes, rapidjson::ParseResult error) {
@@ -246,10 +227,6 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 void read_gc_json(std::string_view bytes, GcParser::Document& document) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (starts_with(bytes, byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
-  document.words.clear();
-  document.word_of_row.clear();
-  document.cells.clear();
-  document.generated.clear();
 
   static_assert(rapidjson::StreamTraits<rapidjson::MemoryStream>::copyOptimization == 0,
                 "read_plain_cells() must move the very stream that the parser reads");

@@ -6,7 +6,7 @@
 
 namespace graphcode {
 
-/// Replaces `document` with what the JSON holds, checked against the format and its limits.
+/// Fills an empty `document` with what the JSON holds, checked against the format and its limits.
 void read_gc_json(std::string_view bytes, GcParser::Document& document);
 
 }  // namespace graphcode

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/quantities.hpp"
 #include "io/file.hpp"
 #include "io/gc_file.hpp"
 #include "io/gc_json.hpp"
@@ -14,18 +15,63 @@
 namespace graphcode {
 
 std::string file_too_large() {
-  return "larger than the limit of " + std::to_string(max_gc_file_bytes >> 20U) + " MiB a file";
+  return "larger than the limit of " + std::to_string(max_gc_file_bytes >> 20U) + " MiB per file";
+}
+
+void refuse_size(const std::string& what) {
+  throw InputError(what + " than the limit of " + format_count(max_item_terms) + " per item");
+}
+
+void lower_case(std::string_view text, std::string& lowered) {
+  lowered = text;
+  for (char& byte : lowered)
+    byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+}
+
+void keep_first_of_each_cell(std::vector<Edge>& cells) {
+  std::stable_sort(cells.begin(), cells.end(),
+                   [](Edge a, Edge b) { return std::tie(a.from, a.to) < std::tie(b.from, b.to); });
+  const auto same_cell = [](Edge a, Edge b) { return a.from == b.from && a.to == b.to; };
+  cells.erase(std::unique(cells.begin(), cells.end(), same_cell), cells.end());
+}
+
+void GcParser::Document::clear() {
+  words.clear();
+  word_of_row.clear();
+  cells.clear();
+  generated.clear();
+}
+
+void GcParser::Document::add_term(std::string_view term) {
+  if (term.size() > max_term_bytes)
+    throw InputError(next_term_name() + " is longer than the limit of 64 KiB per term");
+  if (word_of_row.size() == max_item_terms) refuse_size("the dictionary has more terms");
+  lower_case(term, scratch);
+  word_of_row.push_back(words.intern(scratch));
+}
+
+std::string GcParser::Document::next_term_name() const {
+  return "dictionary[" + std::to_string(word_of_row.size()) + "]";
 }
 
 void GcParser::parse(std::string_view bytes) {
   if (bytes.size() > max_gc_file_bytes) throw InputError(file_too_large());
+  document_.clear();
   read_gc_json(bytes, document_);
-  terms_.clear();
-  for (std::size_t i = 0; i < document_.words.size(); ++i) terms_.push_back(document_.words[i]);
-  merge_cells();
+  merge_repeats();
 }
 
-void GcParser::merge_cells() {
+void GcParser::build(const std::vector<std::string>& dictionary,
+                     const std::function<void(std::vector<Edge>&)>& add_cells) {
+  document_.clear();
+  for (const std::string& term : dictionary) document_.add_term(term);
+  add_cells(document_.cells);
+  merge_repeats();
+}
+
+void GcParser::merge_repeats() {
+  terms_.clear();
+  for (std::size_t i = 0; i < document_.words.size(); ++i) terms_.push_back(document_.words[i]);
   std::vector<Edge>& cells = document_.cells;
   node_types_.assign(terms_.size(), 0);
   std::size_t kept = 0;
@@ -36,11 +82,7 @@ void GcParser::merge_cells() {
     if (cell.from == cell.to && node_types_[from] == 0) node_types_[from] = cell.type;
   }
   cells.resize(kept);
-  if (terms_.size() == document_.word_of_row.size()) return;
-  std::stable_sort(cells.begin(), cells.end(),
-                   [](Edge a, Edge b) { return std::tie(a.from, a.to) < std::tie(b.from, b.to); });
-  const auto same_cell = [](Edge a, Edge b) { return a.from == b.from && a.to == b.to; };
-  cells.erase(std::unique(cells.begin(), cells.end(), same_cell), cells.end());
+  if (terms_.size() != document_.word_of_row.size()) keep_first_of_each_cell(cells);
 }
 
 void GcParser::parse_file(int folder, const char* path) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,26 +20,46 @@ class GcParser {
     std::vector<TermId> word_of_row;
     std::vector<Edge> cells;  ///< All that are not 0, in row-major order, the diagonal included.
     std::string generated;
+    std::string scratch;
+
+    void clear();
+    /// Adds the dictionary's next term, in lower case.
+    void add_term(std::string_view term);
+    /// Such as `dictionary[3]`.
+    std::string next_term_name() const;
   };
 
   void parse(std::string_view bytes);
   /// `path` is relative to the open `folder`.
   void parse_file(int folder, const char* path);
+  /// Takes an item from memory instead. `add_cells` fills Document::cells.
+  void build(const std::vector<std::string>& dictionary,
+             const std::function<void(std::vector<Edge>&)>& add_cells);
 
   // The last item, valid until the next is read.
   const std::vector<std::string_view>& terms() const { return terms_; }
   const std::vector<Cell>& node_types() const { return node_types_; }
   const std::vector<Edge>& edges() const { return document_.cells; }
   const std::string& generated() const { return document_.generated; }
+  GraphCode graph_code() const { return {{terms_.begin(), terms_.end()}, node_types_, edges()}; }
 
  private:
-  void merge_cells();
+  void merge_repeats();
 
   std::string file_;
   Document document_;
   std::vector<std::string_view> terms_;
   std::vector<Cell> node_types_;
 };
+
+/// Puts the cells in row-major order. Of those in one place, the first stays.
+void keep_first_of_each_cell(std::vector<Edge>& cells);
+
+/// Changes A to Z alone, whatever the locale.
+void lower_case(std::string_view text, std::string& lowered);
+
+/// Throws `what`, such as "the matrix has more rows", with the limit of terms.
+[[noreturn]] void refuse_size(const std::string& what);
 
 /// The cause that names max_gc_file_bytes.
 std::string file_too_large();

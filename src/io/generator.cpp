@@ -1,12 +1,11 @@
 // One pass measures the items and a second draws them into arrays of their final size.
-#include "io/generator.hpp"
-
 #include <algorithm>
 #include <atomic>
 
 #include "core/parallel.hpp"
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
+#include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
 #include "io/collection_storage.hpp"
 #include "io/profiles/profile.hpp"

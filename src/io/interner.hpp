@@ -20,12 +20,13 @@ class Interner {
     return {bytes_.data() + offsets_[id], offsets_[id + 1] - offsets_[id]};
   }
 
+  /// The id of the text, or no_term.
+  TermId find(std::string_view text) const { return slots_[slot_of(text, hash_of(text))].id; }
+
   TermId intern(std::string_view text) {
-    const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>()(text));
-    std::size_t at = hash & mask();
-    for (; slots_[at].id != no_term; at = (at + 1) & mask()) {
-      if (slots_[at].hash == hash && (*this)[slots_[at].id] == text) return slots_[at].id;
-    }
+    const std::uint32_t hash = hash_of(text);
+    const std::size_t at = slot_of(text, hash);
+    if (slots_[at].id != no_term) return slots_[at].id;
     const auto id = static_cast<TermId>(size());
     slots_[at] = {hash, id};
     bytes_ += text;
@@ -48,6 +49,18 @@ class Interner {
   static constexpr std::size_t first_slots = 512;
 
   std::size_t mask() const { return slots_.size() - 1; }
+
+  static std::uint32_t hash_of(std::string_view text) {
+    return static_cast<std::uint32_t>(std::hash<std::string_view>()(text));
+  }
+
+  /// The slot that holds the text, or else the free one where it belongs.
+  std::size_t slot_of(std::string_view text, std::uint32_t hash) const {
+    std::size_t at = hash & mask();
+    while (slots_[at].id != no_term && (slots_[at].hash != hash || (*this)[slots_[at].id] != text))
+      at = (at + 1) & mask();
+    return at;
+  }
 
   void grow() {
     std::vector<Slot> old(2 * slots_.size());

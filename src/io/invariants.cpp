@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "graphcode/errors.hpp"
 #include "io/collection_storage.hpp"
+#include "io/interner.hpp"
 
 namespace graphcode {
 namespace {
@@ -17,16 +18,18 @@ void check_offsets(Span<const std::uint64_t> offsets, std::uint64_t total,
   }
 }
 
+bool has_capital(std::string_view word) {
+  return std::any_of(word.begin(), word.end(),
+                     [](char byte) { return byte >= 'A' && byte <= 'Z'; });
+}
+
 void check_vocabulary(const StringTable& words) {
   check_strings(words, "vocabulary");
   parallel_ranges(words.size(), 65536, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
       const std::string_view word = text_at(words, i);
       if (word.size() > max_term_bytes) throw InputError("a term is too long");
-      if (std::any_of(word.begin(), word.end(),
-                      [](char byte) { return byte >= 'A' && byte <= 'Z'; })) {
-        throw InputError("a term is not in lower case");
-      }
+      if (has_capital(word)) throw InputError("a term is not in lower case");
       if (i != 0 && text_at(words, i - 1) >= word)
         throw InputError("its vocabulary is out of order");
     }
@@ -60,12 +63,12 @@ class RepeatFinder {
   std::uint32_t round_ = 0;
 };
 
-bool edges_are_sound(const Item& item) {
+bool edges_are_sound(Span<const Edge> edges, std::size_t terms) {
   std::uint32_t previous = 0;  // The first cell is on the diagonal, so no edge has it.
-  for (const Edge edge : item.edges) {
+  for (const Edge edge : edges) {
     const std::uint32_t cell = std::uint32_t{edge.from} << 16U | edge.to;
-    if (cell <= previous || std::max(edge.from, edge.to) >= item.terms.size() ||
-        edge.from == edge.to || edge.type == 0) {
+    if (cell <= previous || std::max(edge.from, edge.to) >= terms || edge.from == edge.to ||
+        edge.type == 0) {
       return false;
     }
     previous = cell;
@@ -80,10 +83,23 @@ const char* fault_of(const Item& item, std::size_t words, RepeatFinder& repeats)
     return "has a term outside the vocabulary";
   }
   if (repeats.has_repeat(item.terms)) return "repeats a term";
-  return edges_are_sound(item) ? nullptr : "has a bad edge";
+  return edges_are_sound(item.edges, item.terms.size()) ? nullptr : "has a bad edge";
 }
 
 }  // namespace
+
+const char* fault_of(const GraphCode& code) {
+  if (code.terms.size() > max_item_terms) return "has more terms than the limit of 4,096";
+  if (code.node_types.size() != code.terms.size()) return "does not have one node type per term";
+  Interner seen;
+  for (std::size_t i = 0; i < code.terms.size(); ++i) {
+    if (code.terms[i].size() > max_term_bytes) return "has a term longer than the limit of 64 KiB";
+    if (has_capital(code.terms[i])) return "has a term that is not in lower case";
+    if (seen.intern(code.terms[i]) != i) return "repeats a term";
+  }
+  if (edges_are_sound(code.edges, code.terms.size())) return nullptr;
+  return "has an edge that is out of order, repeated, of type 0, or not between two of its terms";
+}
 
 void check_strings(const StringTable& strings, const std::string& what) {
   check_offsets(strings.offsets, strings.bytes.size(), what);

@@ -13,4 +13,7 @@ void check_strings(const StringTable& strings, const std::string& what);
 /// All that Collection and GraphCode promise, given arrays whose lengths agree on the item count.
 void check_invariants(const CollectionArrays& arrays);
 
+/// What is wrong with an item, such as "repeats a term", or null.
+const char* fault_of(const GraphCode& code);
+
 }  // namespace graphcode

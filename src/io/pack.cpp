@@ -1,8 +1,6 @@
 #include "io/pack.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -14,6 +12,7 @@
 #include "io/atomic_file.hpp"
 #include "io/collection_storage.hpp"
 #include "io/invariants.hpp"
+#include "io/mapped_file.hpp"
 #include "io/progress_counter.hpp"
 
 namespace graphcode {
@@ -94,7 +93,9 @@ class Outgoing {
   explicit Outgoing(const Dataset& dataset) {
     add_note(dataset.origin.description);
     for (const std::string& note : dataset.skipped) add_note(note);
-    const CollectionArrays& arrays = contents.arrays = dataset.collection.arrays();
+    // A default Collection lacks even the first offsets.
+    items_ = dataset.collection.size() == 0 ? make_collection({}, {}) : dataset.collection;
+    const CollectionArrays& arrays = contents.arrays = items_.arrays();
     contents.notes = {note_offsets_, note_bytes_};
     contents.header = {pack_magic,
                        pack_version,
@@ -118,6 +119,7 @@ class Outgoing {
     note_offsets_.push_back(note_bytes_.size());
   }
 
+  Collection items_;
   std::vector<std::uint64_t> note_offsets_{0};
   std::string note_bytes_;
 };
@@ -186,23 +188,24 @@ Dataset open_pack(std::string_view bytes, std::shared_ptr<const void> owner) {
 }
 
 Dataset load_pack(const std::string& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status {};
-  if (!file || fstat(file.get(), &status) != 0) throw file_error(path, system_cause("cannot read"));
-  const auto size = static_cast<std::size_t>(status.st_size);
-  if (size == 0) throw file_error(path, "the file is empty");
-  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
-  if (start == MAP_FAILED) throw file_error(path, system_cause("cannot map"));
-  const std::shared_ptr<void> mapping(start, [size](void* memory) { munmap(memory, size); });
+  const MappedFile file = map_file(path);
+  Dataset dataset;
   try {
-    Dataset dataset = open_pack({static_cast<const char*>(start), size}, mapping);
-    // Searches never read the node types, a ninth of the file, so they need not stay resident.
-    const Span<const Cell> node_types = dataset.collection.arrays().node_types;
-    release_pages(node_types.data(), node_types.size_bytes());
-    return dataset;
+    dataset = open_pack(file.bytes, file.owner);
   } catch (const InputError& error) {
+    check_mapping_at(file.bytes.data());
     throw file_error(path, error.what());
   }
+  check_unchanged(dataset.collection);
+  // Searches never read the node types, a ninth of the file, so they need not stay resident.
+  const Span<const Cell> node_types = dataset.collection.arrays().node_types;
+  release_pages(node_types.data(), node_types.size_bytes());
+  return dataset;
+}
+
+// Whatever borrows items from a pack also borrows its vocabulary.
+void check_unchanged(const Collection& collection) {
+  check_mapping_at(collection.vocabulary().offsets.data());
 }
 
 void save_pack(const Dataset& dataset, const std::string& path, const ProgressCallback& progress) {
@@ -216,6 +219,7 @@ void save_pack(const Dataset& dataset, const std::string& path, const ProgressCa
     file.write(block);
     counter.add(1);
   }
+  check_unchanged(dataset.collection);
   file.commit();
 }
 

@@ -179,7 +179,7 @@ def test_bad_files_stop_the_load_or_are_recorded(graphcode, info, refusal, folde
     assert graphcode("pack", folder, "--out", pack, "--skip-invalid").stderr.count("skipped") == 8
     assert info(pack)["hash"] == good
     assert info(pack)["skipped"][-2:] == [
-        "big.gc: larger than the limit of 256 MiB a file",
+        "big.gc: larger than the limit of 256 MiB per file",
         "pipe.gc: not a regular file",
     ]
 

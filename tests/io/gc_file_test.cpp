@@ -108,16 +108,17 @@ TEST(GcFile, StopsAtItsLimits) {
            std::string(depth - 1, ']') + '}';
   };
   EXPECT_EQ(refusal(term(65536)), "accepted");
-  EXPECT_EQ(refusal(term(65537)), "x.gc: dictionary[0] is longer than the limit of 64 KiB a term");
+  EXPECT_EQ(refusal(term(65537)),
+            "x.gc: dictionary[0] is longer than the limit of 64 KiB per term");
   EXPECT_EQ(refusal(nested(64)), "accepted");
   EXPECT_EQ(refusal(nested(65)), "x.gc: JSON nested deeper than the limit of 64");
   EXPECT_EQ(refusal(nested(1000000)), "x.gc: JSON nested deeper than the limit of 64");
   EXPECT_EQ(refusal(document(repeated("\"a\"", 4097), "")),
-            "x.gc: the dictionary has more terms than the limit of 4,096 an item");
+            "x.gc: the dictionary has more terms than the limit of 4,096 per item");
   EXPECT_EQ(refusal(document("", repeated("[]", 4097))),
-            "x.gc: the matrix has more rows than the limit of 4,096 an item");
+            "x.gc: the matrix has more rows than the limit of 4,096 per item");
   EXPECT_EQ(refusal(document("", '[' + repeated("0", 4097) + ']')),
-            "x.gc: a row of the matrix has more cells than the limit of 4,096 an item");
+            "x.gc: a row of the matrix has more cells than the limit of 4,096 per item");
 }
 
 TEST(GcFile, WritesCompactJson) {

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <set>
 
+#include "io/content_hash.hpp"
 #include "io/gc_file.hpp"
 #include "io/invariants.hpp"
 #include "io/profiles/draws.hpp"

@@ -8,8 +8,8 @@
 #include <sstream>
 #include <string>
 
+#include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
-#include "io/generator.hpp"
 
 namespace graphcode {
 

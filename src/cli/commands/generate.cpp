@@ -2,7 +2,6 @@
 #include "cli/datasets.hpp"
 #include "cli/progress_line.hpp"
 #include "graphcode/errors.hpp"
-#include "io/generator.hpp"
 
 namespace graphcode::cli {
 namespace {
