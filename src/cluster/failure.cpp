@@ -1,5 +1,7 @@
 #include "cluster/failure.hpp"
 
+#include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <iostream>
 #include <new>

@@ -29,13 +29,14 @@ harness::DatasetSpec read_spec(Reader& in) {
 }
 
 void write_options(Writer& out, const Options& options) {
-  out.value(options.threads).value(options.values.size());
+  out.value(options.threads).value(options.expected_top).value(options.values.size());
   for (const auto& [name, value] : options.values) out.array(name).array(value);
 }
 
 Options read_options(Reader& in) {
   Options options;
   options.threads = in.value<unsigned>();
+  options.expected_top = in.value<std::size_t>();
   for (auto left = in.value<std::size_t>(); left > 0; --left) {
     const std::string name = in.text();
     options.values[name] = in.text();

@@ -96,17 +96,23 @@ std::vector<Point> points_of(const Entry& entry, std::uint64_t items, std::uint6
   return points;
 }
 
+/// A variant's tops stay together, as a reader of the table expects.
 std::vector<Point> grouped(std::vector<Point> points) {
   std::map<std::string, std::size_t> first_seen;
-  std::vector<std::tuple<std::uint64_t, bool, std::size_t, std::size_t>> keys;
+  std::vector<std::tuple<std::uint64_t, bool, std::size_t, std::size_t, std::size_t>> keys;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const std::size_t group = first_seen.emplace(points[i].preparation(), i).first->second;
-    keys.emplace_back(points[i].items, points[i].order != Point().order, group, i);
+    const auto first_with = [&](const std::string& key) {
+      return first_seen.emplace(key, i).first->second;
+    };
+    Point any_top = points[i];
+    any_top.top = 0;
+    keys.emplace_back(points[i].items, points[i].order != Point().order,
+                      first_with(any_top.preparation()), first_with(points[i].preparation()), i);
   }
   std::sort(keys.begin(), keys.end());
   std::vector<Point> ordered;
   ordered.reserve(keys.size());
-  for (const auto& key : keys) ordered.push_back(std::move(points[std::get<3>(key)]));
+  for (const auto& key : keys) ordered.push_back(std::move(points[std::get<4>(key)]));
   return ordered;
 }
 

@@ -10,14 +10,13 @@ namespace graphcode::harness {
 
 // Printable, as a point is after it was written to a result file and read back.
 std::string Point::preparation() const {
-  return printable(joined(
-      {variant, options_text(options), std::to_string(items), std::to_string(threads), order},
-      "|"));
+  return printable(joined({variant, options_text(options), std::to_string(items),
+                           std::to_string(threads), order, top_text(top)},
+                          "|"));
 }
 
 std::string Point::identity() const {
-  return joined(
-      {preparation(), top_text(top), std::to_string(batch), std::to_string(queries), cache}, "|");
+  return joined({preparation(), std::to_string(batch), std::to_string(queries), cache}, "|");
 }
 
 OptionValues Point::settings() const {

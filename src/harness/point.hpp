@@ -23,7 +23,8 @@ struct Point {
   std::uint64_t repetitions = 1;
   double time_limit = 0;
 
-  /// Equal for points that one prepared variant serves.
+  /// Equal for points that one prepared variant serves. It includes `top`, because a variant builds
+  /// only what that length needs, and each point reports its own preparation.
   std::string preparation() const;
   /// Equal for points that measure the same thing, in any run on the same queries.
   std::string identity() const;
@@ -32,7 +33,7 @@ struct Point {
   /// `cuda/naive block=128 at 1,000 items, top 10`.
   std::string label() const;
 
-  Options variant_options() const { return {static_cast<unsigned>(threads), options}; }
+  Options variant_options() const { return {static_cast<unsigned>(threads), options, top}; }
   /// The host memory that one batch's rankings take.
   std::uint64_t rankings_bytes() const;
 };

@@ -62,10 +62,10 @@ TEST_F(FailureTest, ASlowVariantIsVerifiedWithoutPhaseTimersToo) {
 
 TEST_F(FailureTest, AVariantIsPreparedAgainAfterAWrongRankingButNotAfterATimeout) {
   registry = {costing("a/slow", 2)};
-  EXPECT_EQ(statuses(records("top: [1, 2]\ntime_limit: 1")), "timeout timeout");
+  EXPECT_EQ(statuses(records("batch: [1, 2]\ntime_limit: 1")), "timeout timeout");
   EXPECT_EQ(prepares, 1);
   registry = {spoiling([](const Call& call) { return call.number == 0; })};
-  EXPECT_EQ(statuses(records("top: [1, 2]")), "wrong wrong");
+  EXPECT_EQ(statuses(records("batch: [1, 2]")), "wrong wrong");
 }
 
 TEST_F(FailureTest, LargeBatchesAreVerifiedWhole) {

@@ -81,7 +81,7 @@ TEST_F(TimingTest, APassPastFiveLimitsIsATimeoutAndTheRunGoesOn) {
   EXPECT_EQ(statuses(records("queries: 600\ntime_limit: 1\nvariants: a/quick")), "timeout");
 }
 
-TEST_F(TimingTest, LoadsOnceAndPreparesOnceForEachSize) {
+TEST_F(TimingTest, LoadsOnceAndPreparesOnceForEachSizeAndTop) {
   registry = {costing("a/b", 0.01)};
   int loads = 0;
   settings.load = [&](const DatasetSpec& spec) {
@@ -94,11 +94,22 @@ TEST_F(TimingTest, LoadsOnceAndPreparesOnceForEachSize) {
   };
   const Config first = config("sizes: [10, 20]\ntop: [1, all]\nbatch: [1, 5]");
   EXPECT_EQ(runner.run(first, in("a")).results.records.size(), 8);
-  EXPECT_EQ(prepares, 2);
+  EXPECT_EQ(prepares, 4);
   runner.run(config(""), in("b"));
   EXPECT_EQ(loads, 1);
   runner.run(parse_config("dataset: {generate: wapo, items: 40, seed: 2}", "c", registry), in("c"));
   EXPECT_EQ(loads, 2);
+}
+
+TEST_F(TimingTest, AVariantIsPreparedForThePointsTop) {
+  registry = {costing("a/b", 0.01)};
+  std::vector<std::size_t> tops;
+  registry[0].estimate = [&](CollectionView, const Options& options) {
+    tops.push_back(options.expected_top);
+    return Footprint();
+  };
+  records("top: [10, all]\nbatch: [1, 5]");
+  EXPECT_EQ(tops, (std::vector<std::size_t>{10, top_all}));
 }
 
 TEST_F(TimingTest, BySizeSortsTheItemsOfEachSize) {
