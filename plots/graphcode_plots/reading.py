@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Union
 
 from graphcode_plots.estimates import Estimate
 from graphcode_plots.fields import Fields, ResultError
@@ -24,11 +25,17 @@ SCHEMA = 1
 RUN_FILE, POINTS_FILE = "run.json", "points.jsonl"
 LARGEST_FILE = 256 * 2**20
 LONGEST_NAME = 80
+IMPOSSIBLE_TIME = "the result file holds an impossible time"
+
+Folder = Union[str, "os.PathLike[str]"]
+Folders = Union[Folder, Iterable[Folder]]
 
 
-def read_runs(paths: Iterable[str | os.PathLike[str]]) -> list[Run]:
-    """The runs in and below `paths`, each once."""
-    folders = {folder.resolve(): folder for path in paths for folder in _run_folders(Path(path))}
+def read_runs(*given: Folders) -> list[Run]:
+    """The runs in and below the given folders, each once."""
+    lists = ([each] if isinstance(each, (str, os.PathLike)) else each for each in given)
+    paths = [Path(path) for each in lists for path in each]
+    folders = {folder.resolve(): folder for path in paths for folder in _run_folders(path)}
     runs = [read_run(folder) for folder in folders.values()]
     _check_recipes(runs)
     return runs

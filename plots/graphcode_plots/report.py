@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import base64
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from html import escape
 
 from graphcode_plots import text
 from graphcode_plots.chart import Chart, Column, Table
 from graphcode_plots.figures import wording
 from graphcode_plots.figures.selection import grouped
+from graphcode_plots.plan import Plan, Section
 from graphcode_plots.results import Run
 from graphcode_plots.tables import to_html
 
+CSS_PIXELS_PER_POINT = 1.9
 _STYLE = """
 body{font:15px/1.5 system-ui,sans-serif;color:#1c2128;background:#fff;max-width:960px;
 margin:0 auto;padding:24px 16px 64px;overflow-wrap:anywhere}
@@ -32,59 +33,50 @@ th{border-bottom:1px solid #1c2128} td{border-bottom:1px solid #e7eaee}
 """
 
 
-@dataclass
-class Section:
-    """The figures of one run, or those across runs. `folder` is below the output folder."""
-
-    run: Run | None
-    folder: str
-    charts: list[Chart]
-    images: list[tuple[bytes, int]] = field(default_factory=list)  # An SVG and its CSS width.
-
-    def title(self) -> str:
-        run = self.run
-        return f"{run.title or run.name} on {run.machine.name}" if run else "Across runs"
-
-    def path(self, chart: Chart) -> str:
-        return f"{self.folder}/{chart.name}" if self.folder else chart.name
+def _title(section: Section) -> str:
+    run = section.run
+    return escape(f"{run.title or run.name} on {run.machine.name}" if run else "Across runs")
 
 
-def to_report(sections: Sequence[Section], notices: Sequence[str]) -> str:
+def to_report(plan: Plan, svgs: Mapping[str, bytes], width: float) -> str:
+    """`svgs` holds each figure by its path, and `width` is in points."""
+    sections = plan.sections
     single = len(sections) == 1
-    title = escape(sections[0].title() if single else "Graph Code Bench results")
+    title = _title(sections[0]) if single else "Graph Code Bench results"
     parts = [
         "<!DOCTYPE html><html lang=en><head><meta charset=utf-8>",
         '<meta name=viewport content="width=device-width,initial-scale=1">',
         "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; "
         "style-src 'unsafe-inline'\">",
         f"<title>{title}</title><style>{_STYLE}</style></head><body><h1>{title}</h1>",
-        *(f"<p class=notice>{escape(wording.capital(notice))}.</p>" for notice in notices),
+        *(f"<p class=notice>{escape(wording.capital(notice))}.</p>" for notice in plan.notices),
     ]
     if not single:
-        parts += [f"<nav><p>{escape(s.title())}</p>{_links(s)}</nav>" for s in sections if s.charts]
+        parts += [f"<nav><p>{_title(s)}</p>{_links(s)}</nav>" for s in sections if s.charts]
     for section in sections:
-        parts += [] if single else [f"<h2>{escape(section.title())}</h2>"]
+        parts += [] if single else [f"<h2>{_title(section)}</h2>"]
         parts += [_facts(section.run), _troubles(section.run)] if section.run else []
         parts += [f"<nav>{_links(section)}</nav>"] if single else []
-        parts += map(_figure, [section] * len(section.charts), section.charts, section.images)
+        parts += (_figure(path, c, svgs[path], width) for path, c in section.charts.items())
     return "\n".join([*parts, "</body></html>\n"])
 
 
 def _links(section: Section) -> str:
     links = (
-        f'<li><a href="#{section.path(c)}">{escape(c.title)}</a> <small>{c.name}</small></li>'
-        for c in section.charts
+        f'<li><a href="#{path}">{escape(c.title)}</a> <small>{c.name}</small></li>'
+        for path, c in section.charts.items()
     )
     return f"<ul>{''.join(links)}</ul>"
 
 
-def _figure(section: Section, chart: Chart, image: tuple[bytes, int]) -> str:
+def _figure(path: str, chart: Chart, svg: bytes, width: float) -> str:
     described = escape(" ".join([chart.title + ".", chart.subtitle, *chart.notes]))
-    data = base64.b64encode(image[0]).decode()
+    data = base64.b64encode(svg).decode()
     return (
-        f'<figure id="{section.path(chart)}">'
-        f'<img alt="{described}" width={image[1]} src="data:image/svg+xml;base64,{data}">'
-        f"<details><summary>Numbers of {section.path(chart)}</summary><p>{described}</p>"
+        f'<figure id="{path}">'
+        f'<img alt="{described}" width={round(CSS_PIXELS_PER_POINT * width)} '
+        f'src="data:image/svg+xml;base64,{data}">'
+        f"<details><summary>Numbers of {path}</summary><p>{described}</p>"
         f"{to_html(chart.table)}</details></figure>"
     )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -214,3 +215,9 @@ class Run:
     def speedup(self, point: Point) -> Estimate | None:
         base = self.baseline_for(point)
         return ratio(base.time, point.time) if base else None
+
+
+def different_datasets(runs: Iterable[Run]) -> str:
+    """Counts and names the runs' datasets, or is empty if they share one."""
+    names = {run.dataset.identity: run.dataset.describe() for run in runs}.values()
+    return f"{len(names)} different datasets: {text.listed(names, 4)}" if len(names) > 1 else ""

@@ -6,6 +6,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Literal
 
+FONT = "DejaVu Sans"  # It comes with matplotlib, so a figure is the same everywhere.
 INK, MUTED, FAINT, GRID = "#1c2128", "#59626d", "#aab1ba", "#e7eaee"
 
 Fill = Literal["full", "none", "left", "bottom", "right", "top"]

@@ -3,14 +3,12 @@
 import csv
 import io
 
-from graphcode_plots.output import plan
-from graphcode_plots.reading import read_runs
+from graphcode_plots.plan import make_plan
 from graphcode_plots.tables import to_csv
 
 
 def charts(*folders, baseline_machine=None):
-    sections = plan(read_runs(folders), baseline_machine)
-    return {section.path(chart): chart for section in sections for chart in section.charts}
+    return make_plan(folders, baseline_machine=baseline_machine).charts()
 
 
 def numbers(chart, **wanted):

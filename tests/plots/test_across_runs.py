@@ -46,7 +46,8 @@ def test_machines_on_different_datasets_share_no_figure(tmp_path, plot):
     contribute(tmp_path, "board", 10, dataset=dataset(1000, seed=2))
     assert "machines" not in charts(tmp_path)
     _, _, err = plot(tmp_path, "--out", tmp_path / "out", "--only", "large*/energy")
-    assert "2 different datasets, which are not merged" in err
+    assert "2 different datasets" in err
+    assert "not merged" in err
 
 
 def test_different_queries_are_said(tmp_path):

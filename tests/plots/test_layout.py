@@ -11,6 +11,7 @@ from charts import charts
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.transforms import Bbox
 
+from graphcode_plots.environment import drawing_settings
 from graphcode_plots.render import page
 from graphcode_plots.style import PRESETS
 
@@ -64,7 +65,7 @@ def _meet(a, b):
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("name", FIGURES)
 def test_a_figure_fits_its_page(all_charts, name, preset):
-    with page.settings():
+    with drawing_settings():
         figure = page.draw(all_charts[name], PRESETS[preset])
         assert faults(figure) == []
     assert all(axes.bbox.width > 0.15 * figure.bbox.width for axes in figure.axes)
@@ -74,7 +75,7 @@ def test_a_figure_fits_its_page(all_charts, name, preset):
 
 
 def test_the_check_sees_cropped_and_overlapping_text(all_charts):
-    with page.settings():
+    with drawing_settings():
         figure = page.draw(all_charts["item-size"], PRESETS["wide"])
         figure.text(0.99, 0.5, "outside")
         figure.text(0.02, 0.96, "above", va="center")
@@ -105,6 +106,6 @@ def test_any_mixture_of_missing_and_failed_points_is_drawn(everything, tmp_path,
     found = charts(damaged_at_random(everything, tmp_path, draw))
     kinds = {chart.name: chart for chart in draw.sample(list(found.values()), len(found))}
     for chart in list(kinds.values())[-4:]:
-        with page.settings():
+        with drawing_settings():
             figure = page.draw(chart, PRESETS[draw.choice(("column", "wide"))])
             assert faults(figure) == [], chart.name

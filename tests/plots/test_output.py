@@ -2,7 +2,6 @@
 
 import base64
 import csv
-import errno
 import shutil
 import subprocess
 from html.parser import HTMLParser
@@ -13,8 +12,7 @@ import pytest
 from charts import charts
 from PIL import Image
 
-from graphcode_plots import output
-from graphcode_plots.__main__ import main
+from graphcode_plots import ResultError, draw
 from graphcode_plots.style import style_of
 from graphcode_plots.tables import to_latex
 
@@ -25,7 +23,7 @@ MATH = "lab/$x^2$ \\input{a} 5%&#~"
 def drawn(tmp_path_factory):
     """The figures of a run with awkward names."""
     run = made_up.awkward(tmp_path_factory.mktemp("awkward"))
-    assert main([str(run)]) == 0
+    assert sorted(draw(run)) == sorted((run / "figures").iterdir())
     return run / "figures"
 
 
@@ -118,20 +116,26 @@ def test_drawing_again_gives_the_same_bytes(drawn, tmp_path, plot):
     assert again == {name: (drawn / name).read_bytes() for name in again}
 
 
-@pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
-def test_a_failure_part_way_leaves_earlier_output_as_it_was(tmp_path, plot, monkeypatch, failure):
-    def failing(*_):
-        yield "ladder.png", b"new"
-        raise failure
+def test_draw_takes_the_commands_choices_and_warns_of_its_notices(tmp_path):
+    run = made_up.small(tmp_path / "run", complete=False)
+    with pytest.warns(UserWarning, match="is incomplete"):
+        written = draw([str(run)], tmp_path / "out", "SVG", only="ladder", preset="column")
+    assert written == [tmp_path / "out" / f"ladder.{suffix}" for suffix in ("svg", "csv", "tex")]
 
-    run = made_up.small(tmp_path)
-    (run / "figures").mkdir()
-    (run / "figures" / "ladder.png").write_text("old")
-    before = contents(tmp_path)
-    monkeypatch.setattr(output, "figure_files", failing)
-    assert plot(run)[0] != 0
-    assert plot(run, "--out", tmp_path / "new" / "folder")[0] != 0
-    assert contents(tmp_path) == before
+
+@pytest.mark.parametrize(
+    ("choices", "message"),
+    [
+        ({"formats": ["png", "gif"]}, "'gif' is not one of pdf, svg, png"),
+        ({"preset": "a4"}, "'a4' is not one of column, wide, slides"),
+        ({"only": "speedup"}, "no figure 'speedup'"),
+        ({"folders": []}, "no result folder was given"),
+    ],
+)
+def test_draw_refuses_with_the_cause(tmp_path, choices, message):
+    with pytest.raises(ResultError, match=message):
+        draw(**{"folders": made_up.small(tmp_path)} | choices)
+    assert not (tmp_path / "figures").exists()
 
 
 def test_a_runs_name_cannot_leave_the_output_folder(tmp_path):

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import io
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
-import matplotlib.style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
@@ -16,31 +13,13 @@ from PIL import Image
 from graphcode_plots.chart import Chart, Key, Rows
 from graphcode_plots.render.panels import draw_panels
 from graphcode_plots.render.rows import draw_rows
-from graphcode_plots.render.sheet import FONT, LEADING, Sheet, width_of, wrap
+from graphcode_plots.render.sheet import LEADING, Sheet, width_of, wrap
 from graphcode_plots.render.svg import compact
 from graphcode_plots.style import ALL_COLOURS, FAINT, GRID, INK, MUTED, STEM_OPACITY, Preset
 
-_SETTINGS = {
-    "font.sans-serif": [FONT, "Verdana"],  # For an SVG's viewer: their widths are alike.
-    "text.parse_math": False,  # A name with dollar signs is a name.
-    "text.hinting": "no_hinting",  # Text is then as wide as measured, at any resolution.
-    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
-    "pdf.compression": 9,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "graphcode",
-}
-
-
-@contextmanager
-def settings() -> Iterator[None]:
-    """Ours in place of the user's matplotlibrc."""
-    with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "(?s)Glyph .* missing|Matplotlib currently does not")
-        yield
-
 
 def draw(chart: Chart, preset: Preset, bare: bool = False) -> Figure:
-    """Call it within settings()."""
+    """Call it within drawing_settings()."""
     em = preset.font
     sheet, height = _compose(chart, preset.width, em, bare, spare=0)
     if preset.height is None:

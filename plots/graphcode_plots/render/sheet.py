@@ -17,9 +17,8 @@ from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from graphcode_plots.style import FAINT, INK, MUTED, Style
+from graphcode_plots.style import FAINT, FONT, INK, MUTED, Style
 
-FONT = "DejaVu Sans"  # It comes with matplotlib, so a figure is the same everywhere.
 LEADING = 1.32
 # These shapes look smaller or larger than a circle of their size.
 _MARKER_SCALES = {"*": 1.45, "P": 1.15, "X": 1.15, "p": 1.1, "h": 1.1, "s": 0.88, "D": 0.85}

@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-import os
 import warnings
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Union
+from typing import TYPE_CHECKING
 
 from graphcode_plots.estimates import Estimate
 from graphcode_plots.figures.selection import grouped
-from graphcode_plots.reading import read_runs
-from graphcode_plots.results import Point, Run, spelled
-from graphcode_plots.text import listed
+from graphcode_plots.reading import Folders, read_runs
+from graphcode_plots.results import Point, Run, different_datasets, spelled
 
 if TYPE_CHECKING:
     import pandas
-
-Folder = Union[str, "os.PathLike[str]"]
 
 
 class MixedDatasetsWarning(UserWarning):
     """The table holds times that were measured on different data."""
 
 
-def load(*results: Folder | Iterable[Folder], mixed: bool = False) -> pandas.DataFrame:
+def load(*results: Folders, mixed: bool = False) -> pandas.DataFrame:
     """One row for each point of the runs in and below the given folders.
 
     Warns if the runs' datasets differ, unless `mixed` says that this is meant.
@@ -31,16 +26,10 @@ def load(*results: Folder | Iterable[Folder], mixed: bool = False) -> pandas.Dat
     """
     import pandas  # Drawing does without it, and so starts sooner.
 
-    runs = read_runs(
-        path
-        for given in results
-        for path in ([given] if isinstance(given, (str, os.PathLike)) else given)
-    )
-    datasets = {run.dataset.identity: run.dataset.describe() for run in runs}
-    if len(datasets) > 1 and not mixed:
+    runs = read_runs(*results)
+    if not mixed and (datasets := different_datasets(runs)):
         warnings.warn(
-            f"these runs are on {len(datasets)} different datasets: {listed(datasets.values())}; "
-            "group by the column 'dataset', and pass mixed=True",
+            f"these runs are on {datasets}; group by the column 'dataset', and pass mixed=True",
             MixedDatasetsWarning,
             stacklevel=2,
         )

@@ -1,0 +1,111 @@
+"""Decides which figures a set of runs gets, and their paths. It needs no matplotlib."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from graphcode_plots import text
+from graphcode_plots.chart import Chart
+from graphcode_plots.fields import ResultError
+from graphcode_plots.figures import charts_across, charts_of, unused_name
+from graphcode_plots.reading import IMPOSSIBLE_TIME, Folders, read_runs
+from graphcode_plots.results import Run, different_datasets
+
+MOST_SERIES = 200
+
+
+@dataclass
+class Section:
+    """The figures of one run, or those across runs, by their paths below the output folder."""
+
+    run: Run | None
+    charts: dict[str, Chart]
+
+
+@dataclass
+class Plan:
+    sections: list[Section]
+    notices: list[str]
+    default_out: Path
+    with_report: bool
+
+    def charts(self) -> dict[str, Chart]:
+        return {path: chart for section in self.sections for path, chart in section.charts.items()}
+
+
+def make_plan(
+    folders: Folders,
+    only: Sequence[str] = (),
+    variants: Sequence[str] = (),
+    baseline_machine: str | None = None,
+) -> Plan:
+    runs = read_runs(folders)
+    if not runs:
+        raise ResultError("no result folder was given")
+    if variants:
+        runs = _with_variants(runs, variants)
+    out = (runs[0].folder if len(runs) == 1 else Path()) / "figures"
+    plan = Plan(_sections(runs, baseline_machine), _notices(runs), out, with_report=not only)
+    charts = plan.charts()
+    # A pattern matches a figure's name, or its path.
+    names = [*(chart.name for chart in charts.values()), *charts]
+    wanted = _matching(only or ["*"] * bool(names), names, "figure")
+    for section in plan.sections:
+        for path, chart in list(section.charts.items()):
+            if wanted.isdisjoint((path, chart.name)):
+                del section.charts[path]
+            elif chart.series() > MOST_SERIES:
+                del section.charts[path]
+                plan.notices.append(
+                    f"{path} is left out: it has {chart.series():,} lines or rows, and the limit "
+                    f"is {MOST_SERIES}"
+                )
+    return plan
+
+
+def _matching(patterns: Sequence[str], names: Collection[str], kind: str) -> set[str]:
+    for pattern in patterns:
+        if not any(fnmatchcase(name, pattern) for name in names):
+            known = text.listed(names, 30) or "none"
+            raise ResultError(f"these results have no {kind} '{pattern}'; they have {known}")
+    return {name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns)}
+
+
+def _with_variants(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
+    """Each run keeps its baseline too, since speedups need it."""
+    wanted = _matching(patterns, [p.variant for run in runs for p in run.points], "variant")
+    return [
+        replace(run, points=tuple(p for p in run.points if p.variant in wanted | {run.baseline}))
+        for run in runs
+    ]
+
+
+def _sections(runs: Sequence[Run], baseline_machine: str | None) -> list[Section]:
+    """One run's figures lie in the output folder. Of several, each run's get a folder there."""
+    across = {chart.name: chart for chart in charts_across(runs, baseline_machine)}
+    sections = [Section(None, across)] if across else []
+    taken: set[str] = set()
+    for run in runs:
+        name = unused_name(text.slug(f"{run.machine.name}-{run.name}"), taken)
+        folder = f"{name}/" if len(runs) > 1 else ""
+        sections.append(Section(run, {folder + chart.name: chart for chart in charts_of(run)}))
+    return sections
+
+
+def _notices(runs: Sequence[Run]) -> list[str]:
+    found = []
+    for run in runs:
+        which = f"the run in {run.folder.resolve().name}"
+        if not run.complete:
+            found.append(f"{which} is incomplete: planned points are missing")
+        if count := sum(point.reason == IMPOSSIBLE_TIME for point in run.points):
+            points = text.counted(count, "point")
+            found.append(f"{which} has {points} with an impossible time, shown as failed")
+    if datasets := different_datasets(runs):
+        found.append(f"the runs are on {datasets}; they are not merged")
+    if not any(point.time for run in runs for point in run.points):
+        found.append("no point has a time, so there are no figures")
+    return [text.plain(notice) for notice in found]
