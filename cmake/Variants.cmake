@@ -2,7 +2,8 @@
 #
 # Registers the variants of the current folder. impl/cuda/warp.cu is the variant cuda/warp, and
 # defines `VariantInfo graphcode::cuda_warp()`. With MISSING, the files are not compiled, and each
-# is listed as skipped for that reason, with its first line as its idea.
+# is listed as skipped for that reason, as impl/catalog.cpp describes it. A file that has no entry
+# there is listed with its first line as its idea.
 function(graphcode_variants)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "MISSING" "")
   get_filename_component(family "${CMAKE_CURRENT_SOURCE_DIR}" NAME)

@@ -1,6 +1,6 @@
 include(Variants)
 
-add_library(graphcode_impl STATIC cost_model.cpp pages.cpp registered.cpp unbuilt.cpp)
+add_library(graphcode_impl STATIC catalog.cpp cost_model.cpp pages.cpp registered.cpp unbuilt.cpp)
 target_link_libraries(graphcode_impl PUBLIC graphcode_core)
 # What the compiler inlines into timed code must not depend on which files are built together.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")

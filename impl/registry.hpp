@@ -6,7 +6,9 @@
 
 namespace graphcode {
 
-/// The entry of a variant that this build lacks: configs may name it, and it is skipped.
+/// The entry of a variant that this build lacks: configs may name it, and it is skipped. It is the
+/// catalog's, if there is one. Otherwise it has this `idea` and no `make`, which tells a config's
+/// reader that its options are unknown.
 VariantInfo unbuilt_variant(const std::string& name, const std::string& idea,
                             const std::string& reason);
 

@@ -1,39 +1,41 @@
-#include "impl/cuda/options.hpp"
-#include "impl/index/builder.hpp"
+#include <set>
+
+#include "graphcode/errors.hpp"
+#include "impl/catalog.hpp"
 #include "impl/registry.hpp"
-#include "impl/sharded/options.hpp"
 
 namespace graphcode {
 namespace {
 
-/// Its own list was not compiled, so it takes any option of its family, and has no defaults.
-std::vector<OptionSpec> family_options(const std::string& family) {
-  std::vector<OptionSpec> options;
-  if (family == "cuda") {
-    options = {cuda::block_option(""), cuda::sort_option(), cuda::max_blocks_option(),
-               cuda::gpu_option(), index::tile_option()};
-  } else if (family == "sharded") {
-    options = {sharded::of_option(), sharded::memory_limit_option(), sharded::devices_option(),
-               sharded::shares_option()};
+/// A user's file that the catalog lacks may take any option of its family, with unknown defaults.
+VariantInfo guess_from_family(const std::string& name, const std::string& idea) {
+  const std::string family = name.substr(0, name.find('/') + 1);
+  VariantInfo info;
+  info.name = name;
+  info.idea = idea;
+  std::set<std::string> seen;
+  for (const VariantInfo& relative : catalog()) {
+    if (relative.name.rfind(family, 0) != 0) continue;
+    info.uses_gpu = relative.uses_gpu;
+    info.uses_threads = relative.uses_threads;
+    for (OptionSpec option : relative.options) {
+      if (option.kind != OptionSpec::Kind::variant) option.fallback.clear();
+      if (seen.insert(option.name).second) info.options.push_back(option);
+    }
   }
-  for (OptionSpec& option : options) {
-    if (option.kind != OptionSpec::Kind::variant) option.fallback.clear();
-  }
-  return options;
+  return info;
 }
 
 }  // namespace
 
 VariantInfo unbuilt_variant(const std::string& name, const std::string& idea,
                             const std::string& reason) {
-  const std::string family = name.substr(0, name.find('/'));
-  VariantInfo info;
-  info.name = name;
-  info.idea = idea;
-  info.options = family_options(family);
-  info.uses_gpu = family == "cuda" || family == "sharded";
-  info.uses_threads = !info.uses_gpu || name == "sharded/devices";
+  const VariantInfo* const entry = find_variant(catalog(), name);
+  VariantInfo info = entry != nullptr ? *entry : guess_from_family(name, idea);
   info.skip_reason = [reason] { return reason; };
+  if (entry != nullptr) {
+    info.make = [reason]() -> std::unique_ptr<Variant> { throw Unsupported(reason); };
+  }
   return info;
 }
 

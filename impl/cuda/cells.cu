@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "impl/catalog.hpp"
 #include "impl/cuda/cell_match.cuh"
 
 namespace graphcode {
@@ -78,6 +79,7 @@ class CellsKernel : public DenseKernel {
   }
 
   std::size_t scratch_bytes() const override { return flags_.bytes(); }
+  std::size_t host_bytes() const override { return 2 * stage_bytes + scores_.bytes(); }
 
  private:
   struct Stage {
@@ -91,15 +93,18 @@ class CellsKernel : public DenseKernel {
   PinnedBuffer<Score> scores_;
 };
 
+std::uint64_t device_bytes(CollectionView items) { return dense_bytes(items) + stage_bytes; }
+
+std::uint64_t host_bytes(CollectionView items) {
+  return header_bytes(items) + 2 * stage_bytes + items.size() * sizeof(Score);
+}
+
 }  // namespace
 }  // namespace cuda
 
 VariantInfo cuda_cells() {
-  return cuda::dense_variant(
-      "cuda/cells",
-      "A thread tests one cell of the query's matrix, and the host sums them: the thesis's Task 2a",
-      128, cuda::make_kernel<cuda::CellsKernel>,
-      [](CollectionView items) { return cuda::dense_bytes(items) + cuda::stage_bytes; });
+  return cuda::kernel_variant(catalog_entry("cuda/cells"), cuda::make_kernel<cuda::CellsKernel>,
+                              cuda::device_bytes, cuda::host_bytes);
 }
 
 }  // namespace graphcode

@@ -3,6 +3,7 @@
 // A warp reduces its 32 cells, and adds to the item's score only if it found something.
 #include <algorithm>
 
+#include "impl/catalog.hpp"
 #include "impl/cuda/cell_match.cuh"
 
 namespace graphcode {
@@ -37,10 +38,8 @@ class CellsReduceKernel : public DenseKernel {
 }  // namespace cuda
 
 VariantInfo cuda_cells_reduce() {
-  return cuda::dense_variant(
-      "cuda/cells_reduce",
-      "A thread tests one cell of the query's matrix, and the GPU sums them: the thesis's Task 2b",
-      128, cuda::make_kernel<cuda::CellsReduceKernel>);
+  return cuda::kernel_variant(catalog_entry("cuda/cells_reduce"),
+                              cuda::make_kernel<cuda::CellsReduceKernel>, cuda::dense_bytes);
 }
 
 }  // namespace graphcode

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "graphcode/errors.hpp"
+#include "impl/catalog.hpp"
 #include "impl/cuda/order/radix_order.hpp"
 #include "impl/cuda/spmv/vectors.hpp"
 
@@ -134,9 +135,9 @@ std::uint64_t most_bytes(CollectionView items) {
 }  // namespace cuda
 
 VariantInfo cuda_cusparse() {
-  return cuda::kernel_variant(
-      "cuda/cusparse", "The peer: every score from one cuSPARSE product, and CUB's radix sort", {},
-      cuda::make_kernel<cuda::CusparseKernel>, cuda::most_bytes);
+  return cuda::kernel_variant(catalog_entry("cuda/cusparse"),
+                              cuda::make_kernel<cuda::CusparseKernel>, cuda::most_bytes,
+                              cuda::CsrLayout::host_bytes_for);
 }
 
 }  // namespace graphcode

@@ -32,9 +32,8 @@ std::uint64_t dense_bytes(CollectionView items) { return dense_format().layout_b
 
 VariantInfo dense_variant(std::string name, std::string idea, unsigned block, MakeKernel make,
                           EstimateBytes estimate) {
-  return kernel_variant(std::move(name), std::move(idea),
-                        {block_option(std::to_string(block)), sort_option(), max_blocks_option()},
-                        std::move(make), std::move(estimate));
+  return kernel_variant(std::move(name), std::move(idea), dense_options(block), std::move(make),
+                        std::move(estimate));
 }
 
 }  // namespace graphcode::cuda

@@ -5,6 +5,7 @@
 // their results, which holds under both the old and the new model of dynamic parallelism.
 #include <algorithm>
 
+#include "impl/catalog.hpp"
 #include "impl/cuda/order/counting_sort.cuh"
 #include "impl/cuda/team_score.cuh"
 
@@ -121,11 +122,8 @@ class DynamicKernel : public DenseKernel {
 }  // namespace cuda
 
 VariantInfo cuda_dynamic() {
-  return cuda::kernel_variant(
-      "cuda/dynamic",
-      "Kernels launch kernels: child grids score large items, and the device launches the ordering",
-      {cuda::block_option("256"), cuda::sort_option()}, cuda::make_kernel<cuda::DynamicKernel>,
-      cuda::dense_bytes);
+  return cuda::kernel_variant(catalog_entry("cuda/dynamic"), cuda::make_kernel<cuda::DynamicKernel>,
+                              cuda::dense_bytes);
 }
 
 }  // namespace graphcode

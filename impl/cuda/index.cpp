@@ -2,6 +2,7 @@
 //
 // A top k of up to 128 goes to index/top_kernel.cu, which counts terms and scores few items in
 // full. A longer ranking, or a query with too many ties for that, goes to index/score_all.cu.
+#include "impl/catalog.hpp"
 #include "impl/cost_model.hpp"
 #include "impl/cuda/index/score_all.hpp"
 #include "impl/cuda/index/top_search.hpp"
@@ -39,10 +40,9 @@ class IndexKernel : public Kernel {
 }  // namespace cuda
 
 VariantInfo cuda_index() {
-  VariantInfo info = cuda::kernel_variant(
-      "cuda/index",
-      "An inverted index: touches only what the query shares, and prunes a top k exactly",
-      {index::tile_option()}, cuda::make_kernel<cuda::IndexKernel>, index::estimate_bytes);
+  VariantInfo info =
+      cuda::kernel_variant(catalog_entry("cuda/index"), cuda::make_kernel<cuda::IndexKernel>,
+                           index::estimate_bytes, index::estimate_bytes);
   CostModel cost;
   cost.start = 0.5;
   cost.prepare_per_entry = 32e-9;

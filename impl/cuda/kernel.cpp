@@ -1,9 +1,10 @@
-// Makes a variant of a kernel, with its whole layout resident on one GPU.
+// Makes a variant of a kernel, with its whole layout on one GPU.
 #include "impl/cuda/kernel.hpp"
 
 #include <numeric>
 #include <utility>
 
+#include "impl/cuda/layout/records.hpp"
 #include "impl/cuda/options.hpp"
 #include "impl/cuda/order/counting_order.hpp"
 #include "impl/cuda/order/host_order.hpp"
@@ -13,9 +14,9 @@
 namespace graphcode::cuda {
 namespace {
 
-class ResidentVariant : public Variant {
+class KernelVariant : public Variant {
  public:
-  explicit ResidentVariant(MakeKernel make) : make_(std::move(make)) {}
+  explicit KernelVariant(MakeKernel make) : make_(std::move(make)) {}
 
   const MakeKernel& kernel_maker() const { return make_; }
 
@@ -36,6 +37,7 @@ class ResidentVariant : public Variant {
 
   Footprint footprint() const override {
     Footprint bytes;
+    bytes.host = ranker_->host_bytes();
     bytes.device = memory_.bytes() + ranker_->working_bytes();
     bytes.scanned = ranker_->kernel().scanned_bytes(*layout_);
     return bytes;
@@ -59,32 +61,43 @@ std::vector<std::size_t> Kernel::rank_directly(const Placed& /*placed*/, Span<co
 }
 
 std::unique_ptr<Ordering> Kernel::make_ordering(const Options& options) {
-  if (options.has("sort") && options.text("sort") == "host") return std::make_unique<HostOrder>();
+  if (sorts_on_host(options)) return std::make_unique<HostOrder>();
   return std::make_unique<CountingOrder>();
+}
+
+std::uint64_t header_bytes(CollectionView items) { return items.size() * sizeof(RecordHeader); }
+
+VariantInfo kernel_variant(VariantInfo entry, MakeKernel make, EstimateBytes device,
+                           EstimateBytes host) {
+  entry.make = [make = std::move(make)] { return std::make_unique<KernelVariant>(make); };
+  entry.skip_reason = gpu_skip_reason;
+  entry.estimate = [device = std::move(device), host = std::move(host)](CollectionView items,
+                                                                        const Options& options) {
+    const std::uint64_t layout = device(items);
+    Footprint bytes;
+    bytes.device = layout + Ranker::estimate_working_bytes(items.size());
+    bytes.host = host(items) + upload_buffer_bytes(layout) + QueryTables::least_bytes +
+                 (sorts_on_host(options) ? items.size() * HostOrder::bytes_per_item : 0);
+    return bytes;
+  };
+  return entry;
 }
 
 VariantInfo kernel_variant(std::string name, std::string idea, std::vector<OptionSpec> options,
                            MakeKernel make, EstimateBytes estimate) {
-  VariantInfo info;
-  info.name = std::move(name);
-  info.idea = std::move(idea);
-  info.options = std::move(options);
-  info.options.push_back(gpu_option());
-  info.uses_gpu = true;
-  info.make = [make = std::move(make)] { return std::make_unique<ResidentVariant>(make); };
-  info.skip_reason = gpu_skip_reason;
-  info.estimate = [estimate = std::move(estimate)](CollectionView items, const Options&) {
-    Footprint bytes;
-    bytes.device = estimate(items) + Ranker::estimate_working_bytes(items.size());
-    return bytes;
-  };
-  return info;
+  VariantInfo entry;
+  entry.name = std::move(name);
+  entry.idea = std::move(idea);
+  entry.options = std::move(options);
+  entry.options.push_back(gpu_option());
+  entry.uses_gpu = true;
+  return kernel_variant(std::move(entry), std::move(make), std::move(estimate));
 }
 
 MakeKernel kernel_of(const VariantInfo& info) {
   const std::unique_ptr<Variant> variant = info.make ? info.make() : nullptr;
-  const auto* const resident = dynamic_cast<const ResidentVariant*>(variant.get());
-  return resident == nullptr ? MakeKernel() : resident->kernel_maker();
+  const auto* const ours = dynamic_cast<const KernelVariant*>(variant.get());
+  return ours == nullptr ? MakeKernel() : ours->kernel_maker();
 }
 
 }  // namespace graphcode::cuda

@@ -57,13 +57,23 @@ class Kernel {
   /// The bytes of the layout that every query reads, or 0 if it reads only a part.
   virtual std::size_t scanned_bytes(const Layout& /*layout*/) const { return 0; }
   virtual std::size_t scratch_bytes() const { return 0; }
+  /// The host memory that it holds between searches.
+  virtual std::size_t host_bytes() const { return 0; }
 };
 
 using MakeKernel = std::function<std::unique_ptr<Kernel>(const Options&)>;
 /// The GPU memory for a layout of these items and the kernel's scratch space.
 using EstimateBytes = std::function<std::uint64_t(CollectionView)>;
 
-/// The registry's entry for a kernel, with the `gpu` option added.
+/// The host memory that planning a layout of records takes.
+std::uint64_t header_bytes(CollectionView items);
+
+/// Completes an entry of the catalog. `host` is what the layout and the kernel take in host memory;
+/// the estimate adds the buffers for uploading and ordering.
+VariantInfo kernel_variant(VariantInfo entry, MakeKernel make, EstimateBytes device,
+                           EstimateBytes host = header_bytes);
+
+/// The entry for a kernel that the catalog does not list, with the `gpu` option added.
 VariantInfo kernel_variant(std::string name, std::string idea, std::vector<OptionSpec> options,
                            MakeKernel make, EstimateBytes estimate);
 

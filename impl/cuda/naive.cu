@@ -3,6 +3,7 @@
 // The work is sequential/dense's, unchanged. Neighbouring threads read different records, so no
 // load coalesces, and a warp takes as long as its largest item.
 #include "core/arithmetic.hpp"
+#include "impl/catalog.hpp"
 #include "impl/cuda/dense_kernel.hpp"
 #include "impl/cuda/support/threads.cuh"
 
@@ -33,9 +34,8 @@ class NaiveKernel : public DenseKernel {
 }  // namespace cuda
 
 VariantInfo cuda_naive() {
-  return cuda::dense_variant("cuda/naive",
-                             "A thread scores an item, all in global memory: the thesis's Task 1",
-                             128, cuda::make_kernel<cuda::NaiveKernel>);
+  return cuda::kernel_variant(catalog_entry("cuda/naive"), cuda::make_kernel<cuda::NaiveKernel>,
+                              cuda::dense_bytes);
 }
 
 }  // namespace graphcode

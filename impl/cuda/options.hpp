@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "graphcode/variant.hpp"
 
@@ -9,7 +10,7 @@ namespace graphcode {
 namespace cuda {
 
 inline OptionSpec block_option(const std::string& fallback) {
-  return count_option("block", "Threads in a block", fallback, 32, 1024, 32);
+  return count_option("block", "Threads per block", fallback, 32, 1024, 32);
 }
 
 inline OptionSpec sort_option(const std::string& fallback = "device") {
@@ -23,8 +24,16 @@ inline OptionSpec max_blocks_option() {
   return spec;
 }
 
+inline std::vector<OptionSpec> dense_options(unsigned block) {
+  return {block_option(std::to_string(block)), sort_option(), max_blocks_option()};
+}
+
 inline OptionSpec gpu_option() {
   return count_option("gpu", "Which GPU to use, counting from 0", "", 0, 255);
+}
+
+inline bool sorts_on_host(const Options& options) {
+  return options.has("sort") && options.text("sort") == "host";
 }
 
 inline unsigned chosen_gpu(const Options& options) {

@@ -46,7 +46,7 @@ DeviceQuery QueryTables::load(const Query& query, Tables tables, cudaStream_t st
   const std::size_t next = place(with_hash ? (size + 1) * sizeof(std::uint16_t) : 0);
 
   // Powers of two, so that ever larger queries reallocate only a few times.
-  const std::size_t room = std::size_t{1} << std::max(bits_for(bytes), 16U);
+  const std::size_t room = std::max(std::size_t{1} << bits_for(bytes), least_bytes);
   host_.reserve(room);
   device_.reserve(room);
   Byte* const host = host_.data();

@@ -45,9 +45,13 @@ struct DeviceQuery {
 /// Builds a query's tables in pinned memory, and uploads them in one copy.
 class QueryTables {
  public:
+  /// On each side. The matrix of a query of more than about 160 terms takes more.
+  static constexpr std::size_t least_bytes = 64 << 10;
+
   /// The stream must have finished with the query before.
   DeviceQuery load(const Query& query, Tables tables, cudaStream_t stream);
   std::size_t device_bytes() const { return device_.bytes(); }
+  std::size_t host_bytes() const { return host_.bytes(); }
 
  private:
   PinnedBuffer<Byte> host_;

@@ -35,6 +35,10 @@ std::size_t Ranker::working_bytes() const {
          scores_.bytes();
 }
 
+std::size_t Ranker::host_bytes() const {
+  return kernel_->host_bytes() + ordering_->host_bytes() + tables_.host_bytes();
+}
+
 std::uint64_t Ranker::estimate_working_bytes(std::size_t items) {
   constexpr std::uint64_t fixed_bytes = 256 << 10;
   return fixed_bytes + items * (sizeof(Score) + Ordering::most_bytes_per_item);

@@ -21,6 +21,8 @@ class Ranker {
   const Kernel& kernel() const { return *kernel_; }
   /// GPU memory in use, apart from layouts.
   std::size_t working_bytes() const;
+  /// Host memory in use, apart from layouts and rankings.
+  std::size_t host_bytes() const;
   /// What working_bytes() may reach for this many items, apart from the kernel's scratch space.
   static std::uint64_t estimate_working_bytes(std::size_t items);
 

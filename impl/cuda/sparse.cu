@@ -7,10 +7,10 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
+#include "impl/catalog.hpp"
 #include "impl/cost_model.hpp"
 #include "impl/cuda/kernel.hpp"
 #include "impl/cuda/layout/sparse.hpp"
-#include "impl/cuda/options.hpp"
 #include "impl/cuda/support/threads.cuh"
 
 namespace graphcode {
@@ -203,10 +203,9 @@ class SparseKernel : public Kernel {
 }  // namespace cuda
 
 VariantInfo cuda_sparse() {
-  VariantInfo info = cuda::kernel_variant(
-      "cuda/sparse", "A warp scans an item's terms and edge list, touching no zeros",
-      {cuda::block_option("512"), cuda::max_blocks_option()}, cuda::make_kernel<cuda::SparseKernel>,
-      cuda::SparseLayout::bytes_for);
+  VariantInfo info =
+      cuda::kernel_variant(catalog_entry("cuda/sparse"), cuda::make_kernel<cuda::SparseKernel>,
+                           cuda::SparseLayout::bytes_for);
   CostModel cost;
   cost.start = 0.5;
   cost.prepare_per_entry = 12e-9;

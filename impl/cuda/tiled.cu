@@ -6,6 +6,7 @@
 // memory use does not depend on the size of the query or of any item. Warps share nothing, so a
 // large item holds up only its own.
 #include "core/arithmetic.hpp"
+#include "impl/catalog.hpp"
 #include "impl/cuda/dense_kernel.hpp"
 #include "impl/cuda/support/threads.cuh"
 
@@ -137,10 +138,8 @@ class TiledKernel : public DenseKernel {
 }  // namespace cuda
 
 VariantInfo cuda_tiled() {
-  return cuda::dense_variant(
-      "cuda/tiled",
-      "A thread scores an item, with the query and the items staged through shared memory in tiles",
-      64, cuda::make_kernel<cuda::TiledKernel>);
+  return cuda::kernel_variant(catalog_entry("cuda/tiled"), cuda::make_kernel<cuda::TiledKernel>,
+                              cuda::dense_bytes);
 }
 
 }  // namespace graphcode

@@ -3,6 +3,7 @@
 // Each lane takes one of the item's terms and compares it with all of the query's, and then one of
 // the query's edges. An item's dictionary is read once, its matrix only where the query has an edge
 // between two shared terms. Items of unequal size no longer make lanes wait for each other.
+#include "impl/catalog.hpp"
 #include "impl/cuda/team_score.cuh"
 
 namespace graphcode {
@@ -32,9 +33,8 @@ class WarpKernel : public DenseKernel {
 }  // namespace cuda
 
 VariantInfo cuda_warp() {
-  return cuda::dense_variant("cuda/warp",
-                             "A warp scores an item: coalesced reads and a shuffle reduction", 128,
-                             cuda::make_kernel<cuda::WarpKernel>);
+  return cuda::kernel_variant(catalog_entry("cuda/warp"), cuda::make_kernel<cuda::WarpKernel>,
+                              cuda::dense_bytes);
 }
 
 }  // namespace graphcode

@@ -1,14 +1,13 @@
 // The inverted index, with a query's tiles or a batch's queries spread over OpenMP threads.
+#include "impl/catalog.hpp"
 #include "impl/cpu/variants.hpp"
 #include "impl/openmp/team.hpp"
 
 namespace graphcode {
 
 VariantInfo openmp_index() {
-  return cpu::index_variant(
-      "openmp/index",
-      "The inverted index, with a query's tiles or a batch's queries spread over OpenMP threads",
-      cpu::openmp_team, cpu::openmp_start_seconds);
+  const VariantInfo entry = catalog_entry("openmp/index");
+  return cpu::index_variant(entry.name, entry.idea, cpu::openmp_team, cpu::openmp_start_seconds);
 }
 
 }  // namespace graphcode

@@ -5,6 +5,7 @@
 
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
+#include "impl/catalog.hpp"
 #include "impl/cuda/support/device.hpp"
 #include "impl/registry.hpp"
 #include "impl/sharded/options.hpp"
@@ -95,13 +96,7 @@ class DevicesVariant : public Variant {
 }  // namespace sharded
 
 VariantInfo sharded_devices() {
-  VariantInfo info;
-  info.name = "sharded/devices";
-  info.idea =
-      "Several GPUs, and CPU threads beside them, each rank a share set by their measured speed";
-  info.options = {sharded::of_option(), sharded::devices_option(), sharded::shares_option()};
-  info.uses_gpu = true;
-  info.uses_threads = true;
+  VariantInfo info = catalog_entry("sharded/devices");
   info.make = [] { return std::make_unique<sharded::DevicesVariant>(); };
   info.skip_reason = cuda::gpu_skip_reason;
   info.estimate = [](CollectionView items, const Options& options) {

@@ -10,6 +10,7 @@
 #include "core/merge.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
+#include "impl/catalog.hpp"
 #include "impl/cuda/options.hpp"
 #include "impl/cuda/ranker.hpp"
 #include "impl/cuda/support/device.hpp"
@@ -190,12 +191,7 @@ Footprint estimate(CollectionView items, const Options& options) {
 }  // namespace sharded
 
 VariantInfo sharded_stream() {
-  VariantInfo info;
-  info.name = "sharded/stream";
-  info.idea =
-      "Streams a collection through a GPU that cannot hold it, with any CUDA variant's kernel";
-  info.options = {sharded::of_option(), sharded::memory_limit_option()};
-  info.uses_gpu = true;
+  VariantInfo info = catalog_entry("sharded/stream");
   info.make = [] { return std::make_unique<sharded::StreamVariant>(); };
   info.skip_reason = cuda::gpu_skip_reason;
   info.estimate = sharded::estimate;

@@ -21,8 +21,8 @@ MAY_INCLUDE = {
     "impl/tbb": {"core", "impl", "impl/cpu"},
     "impl/cuda": {"core", "impl", "impl/index", "impl/cpu"},
     "impl/sharded": {"core", "impl", "impl/cuda"},
-    # It lists the options of the variants that a build lacks.
-    "impl/unbuilt.cpp": {"core", "impl", "impl/index", "impl/cuda", "impl/sharded"},
+    # It lists the options of the variants that a build may lack.
+    "impl/catalog.cpp": {"core", "impl", "impl/index", "impl/cpu", "impl/cuda", "impl/sharded"},
     "search": {"core", "io", "machine"},
     "harness": {"core", "io", "machine"},
     "gcsim": {"core", "io", "import"},

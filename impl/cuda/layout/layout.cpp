@@ -80,6 +80,10 @@ void upload_layout(Layout& layout, Byte* device) {
   sink.finish();
 }
 
+std::uint64_t upload_buffer_bytes(std::uint64_t layout_bytes) {
+  return 2 * std::min<std::uint64_t>(layout_bytes, LayoutSink::piece_bytes);
+}
+
 void store_layout(Layout& layout, Byte* host, const Byte* device) {
   HostSink sink(host, device);
   layout.write(sink);

@@ -11,6 +11,8 @@ namespace cuda {
 /// Downloads the scores and sorts them on one core, as the thesis does before its Task 3.
 class HostOrder : public Ordering {
  public:
+  static constexpr std::size_t bytes_per_item = sizeof(Score) + sizeof(Hit);
+
   void reserve(std::size_t items) override { scores_.reserve(items); }
 
   void order(const OrderJob& job) override {
@@ -25,6 +27,7 @@ class HostOrder : public Ordering {
   }
 
   std::size_t device_bytes() const override { return 0; }
+  std::size_t host_bytes() const override { return scores_.size() * bytes_per_item; }
 
  private:
   PinnedBuffer<Score> scores_;

@@ -31,6 +31,7 @@ class Ordering {
   /// Returns once the ranking is finished.
   virtual void order(const OrderJob& job) = 0;
   virtual std::size_t device_bytes() const = 0;
+  virtual std::size_t host_bytes() const { return 0; }
 };
 
 }  // namespace cuda

@@ -144,6 +144,13 @@ CsrLayout::CsrLayout(CollectionView items) : Layout(items.size()) {
 
 CsrLayout::~CsrLayout() = default;
 
+std::uint64_t CsrLayout::host_bytes_for(CollectionView items) {
+  const std::uint64_t counters = (std::uint64_t{4} * usable_cores() + 2) * buckets;
+  return (items.size() + items.term_count() + items.edge_count() + counters) *
+             sizeof(std::uint32_t) +
+         items.edge_count() * sizeof(EdgeColumn);
+}
+
 void CsrLayout::add_block(CollectionView items, std::size_t first_row) {
   Arrays& arrays = arrays_.emplace_back(items);
   arrays.deal(items);

@@ -48,6 +48,9 @@ class CsrLayout : public Layout {
   explicit CsrLayout(CollectionView items);
   ~CsrLayout() override;
 
+  /// The host memory that building the layout takes.
+  static std::uint64_t host_bytes_for(CollectionView items);
+
   std::size_t bytes() const override { return bytes_; }
   void write(LayoutSink& sink) override;
   const std::vector<CsrBlock>& blocks() const { return blocks_; }

@@ -1,0 +1,110 @@
+// To add a variant, give it an entry here, and start from catalog_entry() in its own file.
+#include "impl/catalog.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include "impl/cpu/variants.hpp"
+#include "impl/cuda/options.hpp"
+#include "impl/index/builder.hpp"
+#include "impl/sharded/options.hpp"
+
+namespace graphcode {
+namespace {
+
+VariantInfo entry(const char* name, const char* idea, std::vector<OptionSpec> options) {
+  VariantInfo info;
+  info.name = name;
+  info.idea = idea;
+  info.options = std::move(options);
+  return info;
+}
+
+Registry threaded_entries() {
+  // A team adds no option to the search that it runs.
+  const auto thesis = cpu::thesis_variant("", "", cpu::solo_team).options;
+  const auto sparse = cpu::sparse_variant("", "", cpu::solo_team).options;
+  const auto index = cpu::index_variant("", "", cpu::solo_team).options;
+  Registry entries = {
+      entry("openmp/thesis", "The thesis's baseline, with the items spread over OpenMP threads",
+            thesis),
+      entry("openmp/sparse", "The sparse scan, with the items spread over OpenMP threads", sparse),
+      entry("openmp/index",
+            "The inverted index, with a query's tiles or a batch's queries spread over OpenMP "
+            "threads",
+            index),
+      entry("tbb/thesis", "The thesis's baseline, with the items spread over TBB threads", thesis),
+      entry("tbb/sparse", "The sparse scan, with the items spread over TBB threads", sparse),
+      entry("tbb/index",
+            "The inverted index, with a query's tiles or a batch's queries spread over TBB threads",
+            index),
+  };
+  for (VariantInfo& info : entries) info.uses_threads = true;
+  return entries;
+}
+
+Registry cuda_entries() {
+  Registry entries = {
+      entry("cuda/naive", "One thread per item, all in global memory: the thesis's Task 1",
+            cuda::dense_options(128)),
+      entry("cuda/tiled",
+            "One thread per item, which remembers where terms are and stages them in shared memory",
+            cuda::dense_options(64)),
+      entry("cuda/warp", "One warp per item, which walks the query's edge list",
+            cuda::dense_options(128)),
+      entry("cuda/dynamic",
+            "Kernels launch kernels: child grids score large items, and the GPU launches the sort",
+            {cuda::block_option("256"), cuda::sort_option()}),
+      entry("cuda/cells",
+            "One thread per cell of the query's matrix, summed on the host: the thesis's Task 2a",
+            cuda::dense_options(128)),
+      entry("cuda/cells_reduce",
+            "One thread per cell of the query's matrix, summed on the GPU: the thesis's Task 2b",
+            cuda::dense_options(128)),
+      entry("cuda/sparse", "A scan of term ids and edge lists on the GPU, which touches no zeros",
+            {cuda::block_option("512"), cuda::max_blocks_option()}),
+      entry("cuda/index",
+            "An inverted index: touches only what the query shares, and prunes a top k exactly",
+            {index::tile_option()}),
+      entry("cuda/cusparse", "The peer: every score from one cuSPARSE product", {}),
+  };
+  for (VariantInfo& info : entries) {
+    info.options.push_back(cuda::gpu_option());
+    info.uses_gpu = true;
+  }
+  return entries;
+}
+
+Registry sharded_entries() {
+  VariantInfo stream = entry(
+      "sharded/stream",
+      "Streams a collection through a GPU that cannot hold it, with any CUDA variant's kernel",
+      {sharded::of_option(), sharded::memory_limit_option()});
+  VariantInfo devices = entry(
+      "sharded/devices",
+      "Several GPUs, and CPU threads beside them, each rank a share set by their measured speed",
+      {sharded::of_option(), sharded::devices_option(), sharded::shares_option()});
+  stream.uses_gpu = devices.uses_gpu = devices.uses_threads = true;
+  return {stream, devices};
+}
+
+}  // namespace
+
+const Registry& catalog() {
+  static const Registry entries = [] {
+    Registry all;
+    for (const Registry& part : {threaded_entries(), cuda_entries(), sharded_entries()}) {
+      all.insert(all.end(), part.begin(), part.end());
+    }
+    return all;
+  }();
+  return entries;
+}
+
+VariantInfo catalog_entry(const std::string& name) {
+  const VariantInfo* const info = find_variant(catalog(), name);
+  if (info == nullptr) throw std::logic_error(name + " has no entry in impl/catalog.cpp");
+  return *info;
+}
+
+}  // namespace graphcode
