@@ -16,12 +16,12 @@ from graphcode_plots.fields import ResultError
 from graphcode_plots.files import STOP_SIGNALS
 from graphcode_plots.plan import make_plan
 from graphcode_plots.style import PRESETS
-from graphcode_plots.text import plain
+from graphcode_plots.text import printable
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"graphcode: {plain(message)} (see --help)\n")
+        self.exit(2, f"graphcode: {printable(message)} (see --help)\n")
 
 
 def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -75,12 +75,15 @@ def main(arguments: Sequence[str] | None = None, own_process: bool = False) -> i
         return 128 + signal.SIGPIPE
     except (ResultError, OSError, MemoryError) as error:
         cause = "out of memory while drawing" if isinstance(error, MemoryError) else str(error)
-        print(f"graphcode: {plain(cause)}", file=sys.stderr)
+        print(f"graphcode: {printable(cause)}", file=sys.stderr)
         return 1
     return 0
 
 
 if __name__ == "__main__":
+    # It is read at start-up, and would leave the user at Python's prompt with a traceback.
+    if os.environ.pop("PYTHONINSPECT", None):
+        os.execv(sys.executable, [sys.executable, "-m", "graphcode_plots", *sys.argv[1:]])
     for number in STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             # An orderly exit lets matplotlib remove its temporary folder and its cache's lock.

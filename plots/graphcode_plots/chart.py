@@ -10,15 +10,15 @@ from graphcode_plots.estimates import Estimate
 from graphcode_plots.style import Style
 
 Cell = Union[str, int, float, Estimate, None]
-Spelling = Callable[[float], str]
+Formatter = Callable[[float], str]
 
 
 class Column(NamedTuple):
-    """`name` heads the CSV column. A column without `spell` holds text."""
+    """`name` heads the CSV column. A column without `formatter` holds text."""
 
     name: str
     heading: str
-    spell: Spelling | None = None
+    formatter: Formatter | None = None
     interval: tuple[str, ...] = ()  # The CSV names of an Estimate's two ends.
 
 
@@ -30,7 +30,7 @@ class Table:
 
 class Axis(NamedTuple):
     label: str
-    spell: Spelling
+    formatter: Formatter
     scale: Literal["log", "log2", "linear"] = "log"
 
 

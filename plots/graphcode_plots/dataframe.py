@@ -6,9 +6,9 @@ import warnings
 from typing import TYPE_CHECKING
 
 from graphcode_plots.estimates import Estimate
-from graphcode_plots.figures.selection import grouped
 from graphcode_plots.reading import Folders, read_runs
-from graphcode_plots.results import Point, Run, different_datasets, spelled
+from graphcode_plots.results import Point, Run, different_datasets, options_text
+from graphcode_plots.speedups import Baselines, fastest
 
 if TYPE_CHECKING:
     import pandas
@@ -24,7 +24,7 @@ def load(*results: Folders, mixed: bool = False) -> pandas.DataFrame:
     Warns if the runs' datasets differ, unless `mixed` says that this is meant.
     Raises ResultError for a damaged folder or a newer schema.
     """
-    import pandas  # Drawing does without it, and so starts sooner.
+    import pandas  # Imported late, because drawing does not need it.
 
     runs = read_runs(*results)
     if not mixed and (datasets := different_datasets(runs)):
@@ -37,41 +37,27 @@ def load(*results: Folders, mixed: bool = False) -> pandas.DataFrame:
 
 
 def _rows(run: Run) -> list[dict[str, object]]:
-    sequential = grouped(
-        (point for point in run.points if point.time and point.variant.startswith("sequential/")),
-        lambda point: point.job,
-    )
-    rows = []
-    for point in run.points:
-        best = min(
-            (
-                (not peer.workload.has_conditions_of(point.workload), peer.time.value)
-                for peer in sequential.get(point.job, [])
-                if peer.time
-            ),
-            default=None,
-        )
-        over_best = best[1] / point.time.value if best and point.time else None
-        rows.append(
-            _setting(run, point)
-            | _spread(point.time, "median_s", "low_s", "high_s")
-            | _spread(run.speedup(point), "speedup", "speedup_low", "speedup_high")
-            | {"speedup_best_sequential": _number(over_best)}
-            | _details(point)
-        )
-    return rows
+    sequential = Baselines((p for p in run.points if p.variant.startswith("sequential/")), fastest)
+    return [
+        _identity(run, point)
+        | _columns(point.time, "median_s", "low_s", "high_s")
+        | _columns(run.baselines.speedup(point), "speedup", "speedup_low", "speedup_high")
+        | _columns(sequential.speedup(point), "speedup_best_sequential")
+        | _details(point)
+        for point in run.points
+    ]
 
 
 def _number(value: float | None) -> float:
     return float("nan") if value is None else value
 
 
-def _spread(estimate: Estimate | None, *names: str) -> dict[str, object]:
+def _columns(estimate: Estimate | None, *names: str) -> dict[str, object]:
     values = (estimate.value, estimate.low, estimate.high) if estimate else (None, None, None)
     return {name: _number(value) for name, value in zip(names, values)}
 
 
-def _setting(run: Run, point: Point) -> dict[str, object]:
+def _identity(run: Run, point: Point) -> dict[str, object]:
     return {
         "run": str(run.folder),
         "config": run.name,
@@ -86,7 +72,7 @@ def _setting(run: Run, point: Point) -> dict[str, object]:
         "baseline": run.baseline,
         "variant": point.variant,
         "family": point.variant.partition("/")[0],
-        "options": spelled(point.options),
+        "options": options_text(point.options),
         "items": point.items,
         "threads": point.threads,
         "top": point.workload.top,

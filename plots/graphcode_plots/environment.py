@@ -11,12 +11,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from graphcode_plots.fields import ResultError
 from graphcode_plots.style import FONT
-from graphcode_plots.text import plain
+from graphcode_plots.text import printable
 
-_RC_PARAMS = {
+_RC_PARAMS: dict[Any, Any] = {
     "font.sans-serif": [FONT, "Verdana"],  # For an SVG's viewer: their widths are alike.
     "text.parse_math": False,  # A name with dollar signs is a name.
     "text.hinting": "no_hinting",  # Text is then as wide as measured, at any resolution.
@@ -71,7 +72,7 @@ def _import_matplotlib(module: str) -> None:
     except ModuleNotFoundError:
         usable = False
     except Exception as error:
-        cause = plain(str(error).strip(), 400) or type(error).__name__
+        cause = printable(str(error).strip(), 400) or type(error).__name__
         raise ResultError(f"cannot draw: importing matplotlib failed: {cause}") from error
     if not usable:
         raise ResultError(

@@ -61,12 +61,12 @@ def median_of(samples: Sequence[float]) -> Estimate | None:
 def serial_fraction(times: dict[int, float]) -> float | None:
     """The f, from 0 to 1, for which t(p) = t(1) (f + (1 - f) / p) fits best.
 
-    Least squares on relative errors, so that the long times of few workers do not decide alone.
+    Least squares on relative errors, so that the long times of few threads do not decide alone.
     """
     if len(times) < 2:
         return None
     constant = [1 / time for time in times.values()]
-    divided = [1 / (workers * time) for workers, time in times.items()]
+    divided = [1 / (threads * time) for threads, time in times.items()]
     mixed = sum(a * b for a, b in zip(constant, divided))
     # The normal equations' solution, but for their common positive denominator.
     serial = sum(constant) * sum(b * b for b in divided) - sum(divided) * mixed

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from graphcode_plots.text import plain
+from graphcode_plots.text import printable
 
 # No time, count or rate lies outside these, and ratios of numbers within them stay finite.
 SMALLEST, LARGEST = 1e-18, 1e20
+# Seconds. No processor answers a query in a picosecond, and no run waits for 30 years.
+SHORTEST_TIME, LONGEST_TIME = 1e-12, 1e9
 
 
 class ResultError(Exception):
@@ -41,10 +43,10 @@ class Fields:
         return self.values.get(key) is not None
 
     def fault(self, key: str, expected: str) -> ResultError:
-        name = plain(self.prefix + key)
+        name = printable(self.prefix + key)
         if not self.has(key):
             return ResultError(f"{self.where}: '{name}' is missing")
-        found = plain(json.dumps(self.values[key]), limit=40)
+        found = printable(json.dumps(self.values[key]), limit=40)
         return ResultError(f"{self.where}: '{name}' should be {expected}, not {found}")
 
     def _get(self, key: str, default: Any) -> Any:
@@ -54,7 +56,7 @@ class Fields:
         value = self._get(key, default)
         if not isinstance(value, str):
             raise self.fault(key, "text")
-        return plain(value)
+        return printable(value)
 
     def flag(self, key: str, default: bool) -> bool:
         value = self._get(key, default)
@@ -84,15 +86,22 @@ class Fields:
             raise self.fault(key, "a list")
         return value
 
-    def numbers(self, key: str) -> tuple[float, ...]:
-        if not all(_is_quantity(value) for value in self._list(key)):
-            raise self.fault(key, "a list of numbers of 0 or more")
-        return tuple(float(value) for value in self._list(key))
-
     def texts(self, key: str) -> tuple[str, ...]:
         if not all(isinstance(value, str) for value in self._list(key)):
             raise self.fault(key, "a list of texts")
-        return tuple(plain(value) for value in self._list(key))
+        return tuple(printable(value) for value in self._list(key))
+
+    def durations(self, *keys: str) -> tuple[float, ...] | None:
+        """The seconds under the keys, each a number or a list. None if any is impossible."""
+        found: list[Any] = []
+        for key in filter(self.has, keys):
+            values = self.values[key] if isinstance(self.values[key], list) else [self.values[key]]
+            # A writer of JSON turns NaN into null.
+            if not all(value is None or type(value) in (int, float) for value in values):
+                raise self.fault(key, "a time in seconds")
+            found += values
+        possible = all(time and SHORTEST_TIME <= time <= LONGEST_TIME for time in found)
+        return tuple(map(float, found)) if possible else None
 
     def child(self, key: str) -> Fields:
         return Fields(self._get(key, {}), self.where, f"{self.prefix}{key}.")

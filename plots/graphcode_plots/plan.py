@@ -108,4 +108,4 @@ def _notices(runs: Sequence[Run]) -> list[str]:
         found.append(f"the runs are on {datasets}; they are not merged")
     if not any(point.time for run in runs for point in run.points):
         found.append("no point has a time, so there are no figures")
-    return [text.plain(notice) for notice in found]
+    return [text.printable(notice) for notice in found]

@@ -19,7 +19,7 @@ from graphcode_plots.results import (
     Run,
     Workload,
 )
-from graphcode_plots.text import plain
+from graphcode_plots.text import printable
 
 SCHEMA = 1
 RUN_FILE, POINTS_FILE = "run.json", "points.jsonl"
@@ -100,18 +100,18 @@ def read_run(folder: Path) -> Run:
     points = _points(folder / POINTS_FILE, queries.count("count"))
     return Run(
         folder=folder,
-        name=plain(run.text("name"), LONGEST_NAME),
-        title=plain(run.text("title", ""), 200),
+        name=printable(run.text("name"), LONGEST_NAME),
+        title=printable(run.text("title", ""), 200),
         started=run.text("started", ""),
         complete=run.flag("complete", True) and len(points) >= run.count("points", 0),
-        baseline=plain(run.child("baseline").text("variant"), LONGEST_NAME),
+        baseline=printable(run.child("baseline").text("variant"), LONGEST_NAME),
         baseline_options=run.child("baseline").text("options", ""),
         dataset=_dataset(run.child("dataset")),
         queries=Queries(
             queries.count("count"), queries.number("mean_terms", 0), queries.texts("names")
         ),
         machine=_machine(run.child("machine")),
-        build={plain(key): plain(str(value)) for key, value in build.values.items()},
+        build={printable(key): printable(str(value)) for key, value in build.values.items()},
         ranks=run.count("ranks", 1, least=1),
         reported=tuple(_reported(entry) for entry in run.children("reported")),
         points=points,
@@ -122,11 +122,11 @@ def _dataset(dataset: Fields) -> Dataset:
     if dataset.text("origin") not in ("generated", "real"):
         raise dataset.fault("origin", "'generated' or 'real'")
     return Dataset(
-        hash=plain(dataset.text("hash"), LONGEST_NAME),
+        hash=printable(dataset.text("hash"), LONGEST_NAME),
         generated=dataset.text("origin") == "generated",
         description=dataset.text("description", ""),
         items=dataset.count("items"),
-        profile=plain(dataset.text("profile", ""), LONGEST_NAME),
+        profile=printable(dataset.text("profile", ""), LONGEST_NAME),
         seed=str(dataset.count("seed")) if dataset.has("seed") else "",
         dimension=dataset.count("dimension", 0),
     )
@@ -135,13 +135,13 @@ def _dataset(dataset: Fields) -> Dataset:
 def _machine(machine: Fields) -> Machine:
     gpu = machine.child("gpu")
     cards = gpu.count("count", 1)
-    card = plain(gpu.text("name", ""), LONGEST_NAME)
+    card = printable(gpu.text("name", ""), LONGEST_NAME)
     return Machine(
-        name=plain(machine.text("name"), LONGEST_NAME),
-        cpu=plain(machine.text("cpu", ""), LONGEST_NAME) or "unknown CPU",
+        name=printable(machine.text("name"), LONGEST_NAME),
+        cpu=printable(machine.text("cpu", ""), LONGEST_NAME) or "unknown CPU",
         cores=machine.count("usable_cores"),
         gpu=f"{cards} × {card}" if cards > 1 else card,
-        power_mode=plain(machine.child("jetson").text("power_mode", ""), LONGEST_NAME),
+        power_mode=printable(machine.child("jetson").text("power_mode", ""), LONGEST_NAME),
         multiprocessors=gpu.count("multiprocessors", 0),
         gpu_cores=gpu.count("cores", 0),
         copy_rate=machine.positive("copy_bytes_per_s"),
@@ -153,8 +153,8 @@ def _machine(machine: Fields) -> Machine:
 
 def _reported(entry: Fields) -> Reported:
     return Reported(
-        label=plain(entry.text("label"), 120),
-        source=plain(entry.text("source", ""), 200),
+        label=printable(entry.text("label"), 120),
+        source=printable(entry.text("source", ""), 200),
         kind="theoretical" if entry.text("kind", "") == "theoretical" else "reported",
         items=entry.count("items", 0),
         seconds=entry.positive("seconds"),
@@ -176,7 +176,7 @@ def _points(path: Path, queries: int) -> tuple[Point, ...]:
                 break
             raise
         point = _point(fields, queries)
-        # A resumed run may measure a point again, and the later line holds.
+        # A resumed run may measure a point again, and the later line counts.
         points[point.variant, point.settings, point.items, point.workload] = point
     return tuple(points.values())
 
@@ -189,9 +189,7 @@ def _top(point: Fields) -> str:
 
 
 def _time(point: Fields) -> Estimate:
-    median = point.positive("median_s")
-    if median is None:
-        raise point.fault("median_s", "above 0")
+    median = point.number("median_s")
     low, high = point.positive("low_s"), point.positive("high_s")
     if low is None or high is None:
         return Estimate(median)
@@ -201,17 +199,17 @@ def _time(point: Fields) -> Estimate:
 
 
 def _point(point: Fields, queries: int) -> Point:
-    status = plain(point.text("status"), LONGEST_NAME)
+    status = printable(point.text("status"), LONGEST_NAME)
+    reason = point.text("reason", "")
+    # Earlier releases could record a sample of 0 as ok.
+    if status == "ok" and point.durations("samples_s", "median_s", "low_s", "high_s") is None:
+        status, reason = "error", IMPOSSIBLE_TIME
     # Whatever a line holds, a point that was not verified has no time.
     measured = point if status == "ok" else Fields({}, point.where)
-    options, phases, sizes = (
-        point.child("options"),
-        measured.child("phases_s"),
-        point.child("bytes"),
-    )
+    options, sizes = point.child("options"), point.child("bytes")
     return Point(
-        variant=plain(point.text("variant"), LONGEST_NAME),
-        options=tuple((plain(name), options.text(name)) for name in sorted(options.values)),
+        variant=printable(point.text("variant"), LONGEST_NAME),
+        options=tuple((printable(name), options.text(name)) for name in sorted(options.values)),
         items=point.count("items", least=1),
         threads=point.count("threads", least=1),
         batch=point.count("batch", least=1),
@@ -226,12 +224,12 @@ def _point(point: Fields, queries: int) -> Point:
         queries=point.count("queries", queries),
         own_queries=point.count("queries", queries) != queries,
         status=status,
-        reason=point.text("reason", ""),
+        reason=reason,
         flags=point.texts("flags"),
         time=_time(point) if status == "ok" else None,
-        samples=measured.numbers("samples_s"),
-        score_samples=measured.numbers("score_samples_s"),
-        phases={name: phases.number(name, 0) for name in PHASES},
+        samples=measured.durations("samples_s") or (),
+        score_samples=measured.durations("score_samples_s") or (),
+        phases={name: measured.child("phases_s").number(name, 0) for name in PHASES},
         p99=measured.positive("p99_s"),
         prepare=measured.positive("prepare_s"),
         joules=measured.positive("joules"),

@@ -9,7 +9,7 @@ from html import escape
 
 from graphcode_plots import text
 from graphcode_plots.chart import Chart, Column, Table
-from graphcode_plots.figures import wording
+from graphcode_plots.figures import columns
 from graphcode_plots.figures.selection import grouped
 from graphcode_plots.plan import Plan, Section
 from graphcode_plots.results import Run
@@ -49,13 +49,13 @@ def to_report(plan: Plan, svgs: Mapping[str, bytes], width: float) -> str:
         "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; "
         "style-src 'unsafe-inline'\">",
         f"<title>{title}</title><style>{_STYLE}</style></head><body><h1>{title}</h1>",
-        *(f"<p class=notice>{escape(wording.capital(notice))}.</p>" for notice in plan.notices),
+        *(f"<p class=notice>{escape(text.capital(notice))}.</p>" for notice in plan.notices),
     ]
     if not single:
         parts += [f"<nav><p>{_title(s)}</p>{_links(s)}</nav>" for s in sections if s.charts]
     for section in sections:
         parts += [] if single else [f"<h2>{_title(section)}</h2>"]
-        parts += [_facts(section.run), _troubles(section.run)] if section.run else []
+        parts += [_facts(section.run), _problems(section.run)] if section.run else []
         parts += [f"<nav>{_links(section)}</nav>"] if single else []
         parts += (_figure(path, c, svgs[path], width) for path, c in section.charts.items())
     return "\n".join([*parts, "</body></html>\n"])
@@ -76,7 +76,7 @@ def _figure(path: str, chart: Chart, svg: bytes, width: float) -> str:
         f'<figure id="{path}">'
         f'<img alt="{described}" width={round(CSS_PIXELS_PER_POINT * width)} '
         f'src="data:image/svg+xml;base64,{data}">'
-        f"<details><summary>Numbers of {path}</summary><p>{described}</p>"
+        f"<details><summary>The numbers in {path}</summary><p>{described}</p>"
         f"{to_html(chart.table)}</details></figure>"
     )
 
@@ -101,19 +101,21 @@ def _facts(run: Run) -> str:
     return f"<dl>{''.join(rows)}</dl>"
 
 
-def _troubles(run: Run) -> str:
+def _problems(run: Run) -> str:
     """Every point without a time or with a flag, whether or not a figure shows it."""
-    troubled = [point for point in run.points if not point.time or point.flags]
-    if not troubled:
+    problems = [point for point in run.points if not point.time or point.flags]
+    if not problems:
         return ""
-    table = Table([*wording.WHO, Column("items", "Items"), wording.STATUS, Column("why", "Reason")])
+    table = Table(
+        [*columns.VARIANT, Column("items", "Items"), columns.STATUS, Column("why", "Reason")]
+    )
     for cause, points in grouped(
-        troubled, lambda p: (wording.who(p), wording.status(p), p.reason)
+        problems, lambda p: (columns.variant_cells(p), columns.status(p), p.reason)
     ).items():
         sizes = text.listed(text.short_count(point.items) for point in points)
         table.rows.append((*cause[0], sizes, *cause[1:]))
-    alarming = any(point.status in ("wrong", "error") for point in troubled)
+    alarming = any(point.status in ("wrong", "error") for point in problems)
     return (
-        f"<details{' open' * alarming}><summary>{text.counted(len(troubled), 'point')} without a "
+        f"<details{' open' * alarming}><summary>{text.counted(len(problems), 'point')} without a "
         f"time or with a flag</summary>{to_html(table)}</details>"
     )

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphcode_plots import text
-from graphcode_plots.estimates import Estimate, ratio
+from graphcode_plots.estimates import Estimate
+from graphcode_plots.speedups import Baselines
 
 PHASES = ("upload", "score", "order", "download")
 Options = tuple[tuple[str, str], ...]
 
 
-def spelled(options: Options) -> str:
+def options_text(options: Options) -> str:
     return " ".join(f"{name}={value}" for name, value in options)
 
 
@@ -38,8 +39,9 @@ class Workload(NamedTuple):
         parts += ["cold caches"] if self.cache == "cold" else []
         return ", ".join(parts)
 
-    def has_conditions_of(self, other: Workload) -> bool:
-        return (self.order, self.cache) == (other.order, other.cache)
+    @property
+    def conditions(self) -> tuple[str, str]:
+        return self.order, self.cache
 
     def suffix(self) -> str:
         parts = [f"top-{self.top}"]
@@ -51,7 +53,7 @@ class Workload(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Point:
-    """One variant, set up one way, on one size. Times are seconds a query, None unless ok."""
+    """One variant, set up one way, on one size. Times are seconds per query, None unless ok."""
 
     variant: str
     options: Options
@@ -86,8 +88,8 @@ class Point:
 
     @property
     def job(self) -> tuple[int, str, int]:
-        """A speedup compares points that did the same job."""
-        return self.items, self.workload.top, self.queries
+        """A speedup compares points that did the same job. 0 stands for the run's queries."""
+        return self.items, self.workload.top, self.queries if self.own_queries else 0
 
     def number(self, setting: str) -> int | None:
         value = {"batch": "1", **dict(self.settings)}.get(setting, "")
@@ -136,9 +138,9 @@ class Dataset:
 
     def describe(self, with_dimension: bool = True) -> str:
         if not self.generated:
-            return f"real data ({text.plain(self.description, 80) or self.hash})"
+            return f"real data ({text.printable(self.description, 80) or self.hash})"
         if not self.profile:
-            return f"generated data ({text.plain(self.description, 80) or self.hash})"
+            return f"generated data ({text.printable(self.description, 80) or self.hash})"
         recipe = [self.profile]
         if self.profile == "dense" and self.dimension and with_dimension:
             recipe.append(f"dimension {self.dimension:,}")
@@ -188,33 +190,15 @@ class Run:
     reported: tuple[Reported, ...]
     points: tuple[Point, ...]
 
-    @cached_property
-    def _baselines(self) -> dict[tuple[int, str, int], list[Point]]:
-        found: dict[tuple[int, str, int], list[Point]] = {}
-        for point in self.points:
-            if point.time and (point.variant, spelled(point.options)) == (
-                self.baseline,
-                self.baseline_options,
-            ):
-                found.setdefault(point.job, []).append(point)
-        return found
-
-    def baseline_for(self, point: Point) -> Point | None:
-        """The baseline of the same job, under the nearest other conditions."""
-        return min(
-            self._baselines.get(point.job, []),
-            key=lambda base: (
-                not base.workload.has_conditions_of(point.workload),
-                base.batch != point.batch,
-                base.batch,
-                base.threads,
-            ),
-            default=None,
+    def is_baseline(self, point: Point) -> bool:
+        return (point.variant, options_text(point.options)) == (
+            self.baseline,
+            self.baseline_options,
         )
 
-    def speedup(self, point: Point) -> Estimate | None:
-        base = self.baseline_for(point)
-        return ratio(base.time, point.time) if base else None
+    @cached_property
+    def baselines(self) -> Baselines:
+        return Baselines(filter(self.is_baseline, self.points))
 
 
 def different_datasets(runs: Iterable[Run]) -> str:

@@ -1,8 +1,9 @@
-"""A variant's look, which depends on its name alone, and the page presets."""
+"""A variant's look, which follows from its name, and the page presets."""
 
 from __future__ import annotations
 
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,8 +27,11 @@ _IDEAS = {
     "cusparse": ("#332288", "h"),
     "sparse": ("#0072b2", "s"),
     "index": ("#d55e00", "D"),
+    "resident": ("#a50f15", "o"),
     "stream": ("#117733", "d"),
     "devices": ("#8c6d31", "*"),
+    "scipy": ("#6f4c9b", "h"),
+    "torch": ("#4d8f9c", "^"),
 }
 _FAMILIES: dict[str, tuple[Fill, Dashes]] = {
     "sequential": ("none", ()),
@@ -35,8 +39,9 @@ _FAMILIES: dict[str, tuple[Fill, Dashes]] = {
     "tbb": ("bottom", (1, 1.3)),
     "cuda": ("full", ()),
     "sharded": ("full", (5, 1.3, 1, 1.3)),
+    "python": ("top", (6, 2)),
 }
-# Others' variants keep clear of ours: a new idea in colour, a new family in fill and dashes.
+# Users' variants differ from ours: a new idea in colour, a new family in fill and dashes.
 _OTHER_COLOURS = ("#44aa99", "#cc6677", "#6699cc", "#ee3377", "#997700", "#004488", "#663333")
 _OTHER_MARKERS = ("8", "H", "o", "s", "^", "v", "D", "p", "P", "X", "d")
 _OTHER_FAMILIES: tuple[tuple[Fill, Dashes], ...] = (
@@ -65,10 +70,37 @@ IDEAL = Style(FAINT, dashes=(3, 2), weight=0.8)
 REPORTED = Style(MUTED, dashes=(6, 2, 1, 2), weight=0.6)
 
 
-def style_of(variant: str) -> Style:
+def styles_of(variants: Iterable[str]) -> dict[str, Style]:
+    """The styles in one figure. Where two names give a similar look, a user's takes another."""
+    styles: dict[str, Style] = {}
+
+    def similarity(style: Style) -> tuple[bool, bool, bool]:
+        used = styles.values()
+        return (
+            style in used,
+            any((style.marker, style.fill) == (other.marker, other.fill) for other in used),
+            any(style.colour == other.colour for other in used),
+        )
+
+    # The first of equally good shifts is taken, so a variant without a clash keeps its look.
+    looks = range(len(_OTHER_COLOURS) * len(_OTHER_MARKERS))
+    for variant in sorted(set(variants), key=lambda name: (not _is_ours(name), name)):
+        if _is_ours(variant) or len(styles) >= len(looks):
+            styles[variant] = style_of(variant)
+        else:
+            styles[variant] = min((style_of(variant, shift) for shift in looks), key=similarity)
+    return styles
+
+
+def _is_ours(variant: str) -> bool:
     family, _, idea = variant.partition("/")
-    code = zlib.crc32(idea.encode())
-    colour, marker = _IDEAS.get(idea) or (
+    return family in _FAMILIES and idea in _IDEAS
+
+
+def style_of(variant: str, shift: int = 0) -> Style:
+    family, _, idea = variant.partition("/")
+    code = zlib.crc32(idea.encode()) + shift
+    colour, marker = (None if shift else _IDEAS.get(idea)) or (
         _OTHER_COLOURS[code % len(_OTHER_COLOURS)],
         _OTHER_MARKERS[code % len(_OTHER_MARKERS)],
     )
@@ -78,8 +110,8 @@ def style_of(variant: str) -> Style:
     return Style(colour, marker, fill, dashes)
 
 
-def rung(variant: str) -> tuple[int, str, int, str]:
-    """Sorts variants by family, and within it from the plainest idea to the best."""
+def ladder_position(variant: str) -> tuple[int, str, int, str]:
+    """Sorts variants by family, and within it from the simplest idea to the fastest."""
     family, _, idea = variant.partition("/")
     return [*_FAMILIES, family].index(family), family, [*_IDEAS, idea].index(idea), idea
 

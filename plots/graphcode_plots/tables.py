@@ -55,13 +55,13 @@ def _csv(cell: Cell) -> str:
 
 def _readable(column: Column, cell: Cell) -> tuple[str, str]:
     """The value, and its interval if it has one."""
-    if cell is None or isinstance(cell, str) or column.spell is None:
+    if cell is None or isinstance(cell, str) or column.formatter is None:
         return "" if cell is None else str(cell), ""
     if not isinstance(cell, Estimate):
-        return as_reported(cell, column.spell), ""
+        return as_reported(cell, column.formatter), ""
     if cell.low is None or cell.high is None or cell.low == cell.high:
-        return column.spell(cell.value), ""
-    value, low, high = map(column.spell, (cell.value, cell.low, cell.high))
+        return column.formatter(cell.value), ""
+    value, low, high = map(column.formatter, (cell.value, cell.low, cell.high))
     unit = value.lstrip("0123456789.,")
     if low.lstrip("0123456789.,") == high.lstrip("0123456789.,") == unit:
         low, high = low.removesuffix(unit), high.removesuffix(unit)
@@ -90,7 +90,7 @@ def to_latex(chart: Chart) -> str:
     rows: list[list[str]] = [[] for _ in cells]
     for place, column in enumerate(table.columns[index] for index in shown):
         has_intervals = any(row[place][1] for row in cells)
-        layout += ("r" if column.spell else "l") + "l" * has_intervals
+        layout += ("r" if column.formatter else "l") + "l" * has_intervals
         headings += [column.heading] + ["95%"] * has_intervals
         for row, texts in zip(rows, cells):
             row.extend(texts[place][: 1 + has_intervals])
@@ -119,7 +119,7 @@ def to_html(table: Table) -> str:
 
     def cell(tag: str, column: Column, value: str, interval: str = "") -> str:
         small = f" <small>{html.escape(interval)}</small>" if interval else ""
-        return f"<{tag}{' class=n' if column.spell else ''}>{html.escape(value)}{small}</{tag}>"
+        return f"<{tag}{' class=n' if column.formatter else ''}>{html.escape(value)}{small}</{tag}>"
 
     head = "".join(cell("th", table.columns[i], table.columns[i].heading) for i in shown)
     rows = (

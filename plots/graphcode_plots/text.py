@@ -10,7 +10,7 @@ _UNPRINTABLE = re.compile(
 )
 
 
-def plain(text: str, limit: int = 2000) -> str:
+def printable(text: str, limit: int = 2000) -> str:
     """One line without control characters, which XML forbids and terminals obey."""
     line = _UNPRINTABLE.sub(" ", text)
     return line if len(line) <= limit else line[: limit - 1] + "…"
@@ -19,6 +19,10 @@ def plain(text: str, limit: int = 2000) -> str:
 def slug(text: str) -> str:
     """A name that is safe as a file's, whatever it was."""
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:60] or "unnamed"
+
+
+def capital(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
 
 
 def digits(value: float) -> str:
@@ -54,9 +58,9 @@ def factor(value: float) -> str:
     return digits(value) + "×"
 
 
-def as_reported(value: float, spell: Callable[[float], str]) -> str:
+def as_reported(value: float, formatter: Callable[[float], str]) -> str:
     """A speedup that was not measured keeps all its digits: it is its source's number."""
-    return f"{value:,.10g}×" if spell is factor else spell(value)
+    return f"{value:,.10g}×" if formatter is factor else formatter(value)
 
 
 def percent(share: float) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 SIZES = (1000, 3000, 10_000, 30_000, 100_000, 300_000, 728_618)
 DENSE_KERNELS = ("naive", "tiled", "warp", "dynamic", "cells", "cells_reduce")
-# Seconds a query, and seconds an item.
+# Seconds per query, and seconds per item.
 COSTS = {
     "sequential/thesis": (0, 3.6e-5),
     "sequential/dense": (0, 4e-6),
@@ -152,6 +152,24 @@ def awkward(folder):
     reported = [{"label": "$\\frac$<b>", "source": "+x_y", "items": 1000, "seconds": 2}]
     changes = {"machine": machine("../<i>", "$GPU$"), "title": "</title><script>", "name": "../up"}
     return write(folder, points, reported=reported, **changes)
+
+
+def with_users_variants(folder):
+    """Variants written in Python have no phases, and say themselves whether they use a GPU."""
+    points = []
+    for n in SIZES[:5]:
+        points += [modelled(v, n) for v in ("sequential/thesis", "sequential/index", "cuda/index")]
+        points.append(point("cuda/resident", n, 8e-6 + 2e-11 * n))
+        points += [
+            point(name, n, fixed + each * n, uses_gpu=gpu, phases_s=None, score_samples_s=[])
+            for name, fixed, each, gpu in (
+                ("python/scipy", 3e-4, 4e-8, False),
+                ("python/torch", 4e-4, 1e-9, True),
+                ("mine/x", 1e-5, 2e-6, False),
+                ("mine/index", 1e-5, 1e-7, False),
+            )
+        ]
+    return write(folder, points)
 
 
 def crowded(folder):

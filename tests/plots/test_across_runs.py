@@ -23,7 +23,7 @@ def test_adding_a_folder_adds_its_machine(tmp_path):
     chart = charts(tmp_path)["machines"]
     speedups = {row["machine"]: row["speedup"] for row in numbers(chart, variant="cuda/warp")}
     assert speedups == {"large": "100", "desktop": "25", "board": "1"}
-    assert "Baseline: sequential/thesis on large, 1\u00a0s a query" in chart.subtitle
+    assert "Baseline: sequential/thesis on large, 1\u00a0s per query" in chart.subtitle
     assert len(charts(tmp_path)["machines-size"].body) == 3
 
 
@@ -70,7 +70,7 @@ def test_a_machines_latest_run_holds(tmp_path):
     assert column(chart, "median_s", machine="large", variant="sequential/thesis") == [3]
 
 
-def test_item_size_joins_dense_runs_by_time_an_item(tmp_path):
+def test_item_size_joins_dense_runs_by_time_per_item(tmp_path):
     for dimension, items, seconds in ((10, 1000, 1), (100, 10, 5)):
         data = dataset(items, "dense", dimension=dimension)
         write(tmp_path / str(dimension), [point("cuda/warp", items, seconds)], dataset=data)

@@ -5,7 +5,7 @@ import pytest
 from charts import charts, column, lines, numbers
 from made_up import failed, point, write
 
-from graphcode_plots.style import style_of
+from graphcode_plots.style import style_of, styles_of
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def test_the_speedup_figure_names_its_baseline_with_its_time(tmp_path):
     chart = charts(made_up.small(tmp_path))["speedup-size"]
     assert column(chart, "speedup", variant="cuda/index") == [50, 200]
     assert lines(chart, "cuda/index")[0].value == "200×"
-    assert "Baseline: sequential/thesis, 1\u00a0s a query at 1,000 items" in chart.subtitle
+    assert "Baseline: sequential/thesis, 1\u00a0s per query at 1,000 items" in chart.subtitle
 
 
 def test_generated_data_is_labelled_in_every_figure(everything, tmp_path):
@@ -57,7 +57,7 @@ def test_what_is_left_out_is_said(tmp_path):
     assert "Skipped: tbb/sparse (built without TBB)" in notes
     assert "cuda/warp (wrong ranking)" in notes
     assert "cuda/warp at 30 items" in notes
-    assert "2 points flagged for GPU throttling" in notes
+    assert "Flagged for GPU throttling: 2 points" in notes
     assert "planned points are missing" in notes
 
 
@@ -151,6 +151,24 @@ def test_batches_of_different_sizes_share_a_ladder(sweeps):
 
 def test_our_variants_differ_without_colour_and_others_have_a_fixed_style():
     names = [*made_up.COSTS, *(f"{f}/{i}" for f in ("openmp", "tbb") for i in ("thesis", "index"))]
+    names += ["cuda/resident", "python/scipy", "python/torch"]
     assert len({(style_of(name).marker, style_of(name).fill) for name in names}) == len(names)
     other = style_of("lab/mine")
     assert (other.colour, other.marker, other.fill) == ("#997700", "H", "right")
+
+
+def test_no_two_variants_of_a_figure_look_alike_and_ours_keep_their_look():
+    own = [f"{family}/{idea}" for family in ("mine", "lab", "cuda") for idea in "abcdefgh"]
+    styles = styles_of([*own, "a/index", "b/index", "c/index", "d/index", *made_up.COSTS])
+    assert len(set(styles.values())) == len(styles)
+    assert all(styles[name] == style_of(name) for name in made_up.COSTS)
+    assert len({style.colour for style in styles_of(own[:7]).values()}) == 7
+
+
+def test_users_variants_follow_ours_and_need_no_phases(tmp_path):
+    found = charts(made_up.with_users_variants(tmp_path))
+    labels = [row.label for row in found["ladder"].body.rows]
+    assert labels[2:] == [
+        *("cuda/index", "cuda/resident", "python/scipy", "python/torch", "mine/index", "mine/x")
+    ]
+    assert [row.label for row in found["phases"].body.rows] == labels[:4]

@@ -26,6 +26,7 @@ FIGURES = [
         "ranks-weak",
         "awkward/time-size",
         "awkward/ladder",
+        "own/speedup-size",
     ),
 ]
 
@@ -33,7 +34,12 @@ FIGURES = [
 @pytest.fixture(scope="module")
 def all_charts(everything, tmp_path_factory):
     awkward = charts(made_up.awkward(tmp_path_factory.mktemp("awkward")))
-    return charts(everything) | {f"awkward/{name}": chart for name, chart in awkward.items()}
+    own = charts(made_up.with_users_variants(tmp_path_factory.mktemp("own")))
+    return (
+        charts(everything)
+        | {f"awkward/{name}": chart for name, chart in awkward.items()}
+        | {"own/speedup-size": own["speedup-size"]}
+    )
 
 
 def faults(figure):
@@ -81,7 +87,7 @@ def test_the_check_sees_cropped_and_overlapping_text(all_charts):
         figure.text(0.02, 0.96, "above", va="center")
         found = faults(figure)
     assert "cropped: outside" in found
-    assert "'Time an item against item size' on 'above'" in found
+    assert "'Time per item against item size' on 'above'" in found
 
 
 def damaged_at_random(source, folder, draw):

@@ -2,6 +2,7 @@
 
 import base64
 import csv
+import runpy
 import shutil
 import subprocess
 from html.parser import HTMLParser
@@ -31,10 +32,6 @@ def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
-def contents(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
-
-
 def test_each_figure_has_three_formats_and_two_tables(drawn):
     names = ("speedup-size", "time-size", "ladder", "phases")
     expected = {f"{name}.{form}" for name in names for form in ["pdf", "svg", "png", "csv", "tex"]}
@@ -45,7 +42,7 @@ def test_a_png_has_the_variants_exact_colour_on_white(drawn):
     image = Image.open(drawn / "ladder.png").convert("RGB")
     colours = [f"#{bytes(colour).hex()}" for _, colour in sorted(image.getcolors(), reverse=True)]
     assert (image.width, colours[0]) == (1400, "#ffffff")
-    assert style_of(MATH).colour in colours
+    assert style_of("sequential/thesis").colour in colours
 
 
 def test_a_pdf_embeds_truetype_and_no_type_3(drawn):
@@ -111,7 +108,7 @@ def test_every_table_compiles(drawn, everything, tmp_path):
 
 def test_drawing_again_gives_the_same_bytes(drawn, tmp_path, plot):
     plot(drawn.parent, "--out", tmp_path, "--only", "ladder")
-    again = {path.name: content for path, content in contents(tmp_path).items()}
+    again = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     assert len(again) == 5
     assert again == {name: (drawn / name).read_bytes() for name in again}
 
@@ -136,6 +133,14 @@ def test_draw_refuses_with_the_cause(tmp_path, choices, message):
     with pytest.raises(ResultError, match=message):
         draw(**{"folders": made_up.small(tmp_path)} | choices)
     assert not (tmp_path / "figures").exists()
+
+
+def test_the_committed_runs_can_redraw_every_image_of_the_docs(source_dir):
+    folder = source_dir / "docs" / "images"
+    script = runpy.run_path(folder / "redraw.py")
+    assert set(script["SOURCES"]) == {image.stem for image in folder.glob("*.png")}
+    for figure, patterns in script["SOURCES"].values():
+        assert figure in charts(*script["latest_runs"](patterns))
 
 
 def test_a_runs_name_cannot_leave_the_output_folder(tmp_path):

@@ -3,7 +3,9 @@ import math
 import warnings
 
 import made_up
+import pandas
 import pytest
+from charts import charts, numbers
 from made_up import dataset, failed, point, write
 
 from graphcode_plots import MixedDatasetsWarning, ResultError, load
@@ -42,6 +44,56 @@ def test_a_speedup_is_over_the_baseline_of_the_same_job(tmp_path):
 def test_a_wrong_point_has_no_time_whatever_its_line_says(tmp_path):
     table = load(write(tmp_path, [point("cuda/warp", 100, 1.0, status="wrong")]))
     assert table[["median_s", "score_s", "joules"]].isna().all(axis=None)
+
+
+def test_speedups_equal_those_that_the_harness_wrote_for_the_committed_runs(source_dir):
+    summaries = list(source_dir.glob("results/*/*/summary.csv"))
+    assert summaries
+    for file in summaries:
+        summary, loaded = pandas.read_csv(file), load(file.parent)
+        for name in ("speedup", "speedup_low", "speedup_high", "speedup_best_sequential"):
+            expected = pytest.approx(list(summary[name]), rel=1e-5, nan_ok=True)
+            assert list(loaded[name]) == expected, f"{name} in {file}"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"samples_s": [0] * 6, "median_s": 0, "low_s": 0, "high_s": 0},
+        {"samples_s": [0, 1, 1]},
+        {"samples_s": [None, 1, 1]},
+        {"low_s": 0},
+        *({"median_s": time} for time in (-1, 1e-15, 1e300, math.nan, math.inf)),
+    ],
+)
+def test_an_impossible_time_is_a_failed_point_and_the_rest_is_read(tmp_path, changes):
+    points = [point(name, 10, 1) for name in ("sequential/thesis", "cuda/warp")]
+    points += [point("sequential/thesis", 20, 1), point("cuda/warp", 20, 1) | changes]
+    points += [point("sequential/thesis", 30, 1) | changes, point("cuda/warp", 30, 1)]
+    table = load(write(tmp_path, points))
+    assert list(table.status) == ["ok", "ok", "ok", "error", "error", "ok"]
+    assert list(table.speedup.fillna(0)) == [1, 1, 1, 0, 0, 0]
+    (row,) = numbers(charts(tmp_path)["time-size"], variant="cuda/warp", items=20)
+    assert (row["median_s"], row["speedup"], row["status"]) == ("", "", "error")
+
+
+def test_impossible_times_are_counted_in_a_notice(tmp_path, plot):
+    status, _, err = plot(write(tmp_path, [point("cuda/warp", 9, 0)]))
+    assert status == 0
+    assert "has 1 point with an impossible time" in err
+
+
+def test_impossible_samples_of_the_score_give_no_scaling_curve(tmp_path):
+    points = [
+        point("cuda/warp", 9, 1, options={"max_blocks": blocks}, score_samples_s=[time] * 6)
+        for blocks, time in (("1", 0), ("2", 1e-15))
+    ]
+    assert not charts(write(tmp_path, points))
+
+
+def test_keys_of_later_releases_are_passed_over(tmp_path):
+    points = [point("cuda/warp", 9, 1, new={"a": [1]})]
+    assert list(load(write(tmp_path, points, new=[{}])).median_s) == [1]
 
 
 def test_runs_are_found_at_any_depth_and_read_once(tmp_path):
@@ -112,11 +164,11 @@ def first_point(**changes):
         ("points.jsonl", lambda text: text[:50] + "\n" + text, "points.jsonl:1: damaged JSON"),
         ("points.jsonl", lambda text: "not a result", "points.jsonl:1: damaged JSON"),
         ("points.jsonl", first_point(median_s=None), ":1: 'median_s' is missing"),
-        ("points.jsonl", first_point(median_s=math.nan), "should be a number of 0 or more"),
-        ("points.jsonl", first_point(median_s=1e300), "should be a number of 0 or more"),
+        ("points.jsonl", first_point(median_s="1 s"), "'median_s' should be a time in seconds"),
+        ("points.jsonl", first_point(prepare_s=1e300), "should be a number of 0 or more"),
         ("points.jsonl", first_point(low_s=99), "between low_s and high_s"),
         ("points.jsonl", first_point(items="many"), "'items' should be a whole number"),
-        ("points.jsonl", first_point(samples_s=[True]), "'samples_s' should be a list of numbers"),
+        ("points.jsonl", first_point(samples_s=[True]), "'samples_s' should be a time in seconds"),
     ],
 )
 def test_a_damaged_folder_gets_one_line_and_no_output(tmp_path, plot, name, damage, message):

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from graphcode_plots import text
 from graphcode_plots.chart import Axis, Chart, Column, Key, Rows, Table
 from graphcode_plots.estimates import Estimate, exact, median_of, ratio
-from graphcode_plots.figures import wording
-from graphcode_plots.figures.selection import Experiment, best_at, fullest_size, grouped
+from graphcode_plots.figures import captions, columns
+from graphcode_plots.figures.labels import Labels
+from graphcode_plots.figures.selection import Experiment, best_at, flat, fullest_size, grouped
 from graphcode_plots.results import PHASES, Machine, Point
 from graphcode_plots.style import PHASE_COLOURS
 
@@ -27,29 +28,31 @@ def phases(experiment: Experiment) -> Iterator[Chart]:
     shown = _having(experiment, lambda point: any(point.phases.values()))
     if not shown:
         return
-    naming = wording.Naming(shown)
+    labels = Labels(shown)
     timed = [Column(f"{name}_s", name.title(), text.seconds) for name in ("prepare", *PHASES)]
-    table = Table([*wording.WHO, *timed, wording.TIME, wording.STATUS])
+    table = Table([*columns.VARIANT, *timed, columns.TIME, columns.STATUS])
     rows = []
     for point in shown:
         total = sum(point.phases.values())
         prepare = text.seconds(point.prepare) if point.prepare else "–"
-        row = naming.row(point, None, wording.shown(point.time, text.seconds), prepare)
+        row = labels.row(point, None, columns.value_text(point.time, text.seconds), prepare)
         row.shares = [(t / total, PHASE_COLOURS[name]) for name, t in point.phases.items() if t]
         rows.append(row)
         times = [point.prepare, *(time or None for time in point.phases.values())]
-        table.rows.append((*wording.who(point), *times, point.time, wording.status(point)))
+        table.rows.append(
+            (*columns.variant_cells(point), *times, point.time, columns.status(point))
+        )
     yield Chart(
         name="phases" + experiment.suffix,
         title="Where a query's time goes",
-        subtitle=wording.setting(experiment.run, experiment.workload, shown[0].items),
-        body=Rows(Axis("Share of the phases", text.percent, "linear"), ["Query", "Prepare"], rows),
+        subtitle=captions.experiment_text(experiment.run, experiment.workload, shown[0].items),
+        body=Rows(Axis("Share of the time", text.percent, "linear"), ["Query", "Prepare"], rows),
         table=table,
         notes=[
-            *wording.measurement_notes(shown, [experiment.run], intervals=False),
-            "Phases are timed in passes of their own, so they need not add up to the query's time. "
-            "Preparing is done once, before any query.",
-            *naming.note(),
+            *captions.measurement_notes(shown, [experiment.run], intervals=False),
+            "Phases are timed in separate passes, so they need not add up to the query's time. "
+            "Preparation happens once, before any query.",
+            *labels.note(),
         ],
         keys=[Key(name, colour=colour) for name, colour in PHASE_COLOURS.items()],
     )
@@ -84,10 +87,10 @@ def bandwidth(experiment: Experiment) -> Iterator[Chart]:
     shown = [point for point in shown if point.time]
     if not shown:
         return
-    naming = wording.Naming(shown)
+    labels = Labels(shown)
     table = Table(
         [
-            *wording.WHO,
+            *columns.VARIANT,
             Column("bytes", "Bytes", text.size),
             Column("bytes_per_s", "Rate", text.rate, ("low_bytes_per_s", "high_bytes_per_s")),
             Column("bound_bytes_per_s", "Bound", text.rate),
@@ -96,26 +99,28 @@ def bandwidth(experiment: Experiment) -> Iterator[Chart]:
         ]
     )
     rows = []
-    for point in sum(grouped(shown, lambda p: _traffic(p, machine).path).values(), list[Point]()):
+    for point in flat(grouped(shown, lambda p: _traffic(p, machine).path).values()):
         path, bound, size, time = _traffic(point, machine)
         rate = ratio(exact(size), time)
         assert rate and bound
         share = rate.times(1 / bound)
-        row = naming.row(point, share, text.rate(rate.value), text.percent(share.value))
+        row = labels.row(point, share, text.rate(rate.value), text.percent(share.value))
         rows.append(replace(row, group=f"{path}: {text.rate(bound)}"))
-        table.rows.append((*wording.who(point), round(size), rate, bound, share.value, path))
+        table.rows.append(
+            (*columns.variant_cells(point), round(size), rate, bound, share.value, path)
+        )
     axis = Axis("Share of the copy bandwidth", text.percent, "linear")
     yield Chart(
         name="bandwidth" + experiment.suffix,
-        title="Scans against the measured bandwidth",
-        subtitle=wording.setting(experiment.run, experiment.workload, shown[0].items),
+        title="Scan rate against the measured bandwidth",
+        subtitle=captions.experiment_text(experiment.run, experiment.workload, shown[0].items),
         body=Rows(axis, ["Rate", "Share"], rows, reference=1),
         table=table,
         notes=[
-            *wording.measurement_notes(shown, [experiment.run]),
-            "A scan's rate is its layout's bytes over the scoring time; a stream's is over the "
-            "whole time. A layout that fits a cache can pass 100%.",
-            *naming.note(),
+            *captions.measurement_notes(shown, [experiment.run]),
+            "A scan's rate is the size of its layout divided by the scoring time. For streaming, "
+            "the whole time counts. A layout that fits in a cache can exceed 100%.",
+            *labels.note(),
         ],
     )
 
@@ -124,30 +129,35 @@ def energy(experiment: Experiment) -> Iterator[Chart]:
     shown = _having(experiment, lambda point: point.joules)
     if not shown:
         return
-    naming = wording.Naming(shown)
+    labels = Labels(shown)
     table = Table(
         [
-            *wording.WHO,
+            *columns.VARIANT,
             Column("joules", "Energy", text.joules),
-            wording.TIME,
+            columns.TIME,
             Column("sensor", "Sensor"),
         ]
     )
     rows = []
     for point in shown:
         joules = Estimate(point.joules) if point.joules else None
-        cells = wording.shown(joules, text.joules), wording.shown(point.time, text.seconds)
-        rows.append(naming.row(point, joules, *cells))
-        table.rows.append((*wording.who(point), point.joules, point.time, point.energy_source))
+        cells = (
+            columns.value_text(joules, text.joules),
+            columns.value_text(point.time, text.seconds),
+        )
+        rows.append(labels.row(point, joules, *cells))
+        table.rows.append(
+            (*columns.variant_cells(point), point.joules, point.time, point.energy_source)
+        )
     yield Chart(
         name="energy" + experiment.suffix,
-        title="Energy a query",
-        subtitle=wording.setting(experiment.run, experiment.workload, shown[0].items),
-        body=Rows(Axis("Energy a query", text.joules), ["Energy", "Time"], rows),
+        title="Energy per query",
+        subtitle=captions.experiment_text(experiment.run, experiment.workload, shown[0].items),
+        body=Rows(Axis("Energy per query", text.joules), ["Energy", "Time"], rows),
         table=table,
         notes=[
-            "One reading each, without an interval, from the sensor of the card or the Jetson "
-            "board: not the whole machine's energy.",
-            *naming.note(),
+            "Each value is a single reading from the sensor of the GPU or of the Jetson board. It "
+            "is not the energy of the whole machine.",
+            *labels.note(),
         ],
     )

@@ -1,4 +1,4 @@
-"""Time an item against the items' size, from runs on `dense` data of several dimensions."""
+"""Time per item against the items' size, from runs on `dense` data of several dimensions."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from graphcode_plots import text
 from graphcode_plots.chart import Axis, Chart, Column, Panel, Table
-from graphcode_plots.figures import joining, wording
+from graphcode_plots.figures import captions, columns, merging
+from graphcode_plots.figures.labels import Labels
 from graphcode_plots.figures.selection import (
     TUNING,
     best_tuned,
+    curve,
     flat,
     grouped,
     in_order,
@@ -18,14 +20,14 @@ from graphcode_plots.figures.selection import (
 from graphcode_plots.figures.sizes import split
 from graphcode_plots.results import Point, Run, Workload
 
-X = Axis("Terms an item", text.short_count)
-Y = Axis("Time an item", text.seconds)
+X = Axis("Terms per item", text.short_count)
+Y = Axis("Time per item", text.seconds)
 COLUMNS = (
-    *wording.WHO,
+    *columns.VARIANT,
     Column("dimension", "Terms", text.count),
-    wording.ITEMS,
-    Column("item_s", "Time an item", text.seconds, ("item_low_s", "item_high_s")),
-    wording.STATUS,
+    columns.ITEMS,
+    Column("item_s", "Time per item", text.seconds, ("item_low_s", "item_high_s")),
+    columns.STATUS,
 )
 
 
@@ -36,10 +38,10 @@ def time_per_item(runs: Sequence[Run]) -> Iterator[Chart]:
     for study in several:
         by_dimension = grouped(study, lambda run: run.dataset.dimension)
         tag = "-" + text.slug(study[0].machine.name) if len(several) > 1 else ""
-        for workload, suffix in joining.shared_workloads(list(by_dimension.values())):
+        for workload, suffix in merging.shared_workloads(list(by_dimension.values())):
             dimensions: dict[Point, int] = {}
             for dimension, group in sorted(by_dimension.items()):
-                points = joining.pooled(group, workload)
+                points = merging.latest_points(group, workload)
                 largest = {p.variant: p.items for p in sorted(points, key=lambda p: p.items)}
                 best = flat(best_tuned(p for p in points if p.items == largest[p.variant]))
                 dimensions |= dict.fromkeys(best, dimension)
@@ -52,32 +54,32 @@ def _chart(
     # A tuning that is not the same at every dimension cannot name a line.
     tunings = grouped((s for p in dimensions for s in p.settings if s[0] in TUNING), lambda s: s[0])
     varying = [setting for setting, values in tunings.items() if len(set(values)) > 1]
-    naming = wording.Naming(dimensions, *varying)
+    labels = Labels(dimensions, *varying)
     groups = grouped(in_order(dimensions), lambda p: (p.variant, without(p.settings, *varying)))
     edge = max(dimensions.values())
     table, lines = Table(COLUMNS), []
     for series in groups.values():
-        values = wording.over(
-            series, dimensions.get, lambda p: p.time and p.time.times(1 / p.items)
-        )
-        line = naming.line(values, text.seconds)
+        values = curve(series, dimensions.get, lambda p: p.time and p.time.times(1 / p.items))
+        line = labels.line(values, text.seconds)
         line.value = line.value if edge in values else ""
         lines.append((series[0], line))
         table.rows += [
-            (*wording.who(point), dimension, point.items, time, wording.status(point))
+            (*columns.variant_cells(point), dimension, point.items, time, columns.status(point))
             for dimension, (point, time) in sorted(values.items())
         ]
     fewest, most = min(p.items for p in dimensions), max(p.items for p in dimensions)
     return Chart(
         name=name,
-        title="Time an item against item size",
-        subtitle=f"{wording.capital(runs[0].dataset.describe(with_dimension=False))}, one dataset "
-        f"for each size, of {fewest:,} to {most:,} items; {workload.describe()}; queries as large "
-        f"as the items. {runs[0].machine.describe()}.",
-        body=[Panel(title, X, Y, group, heading=f"at {edge:,}") for title, group in split(lines)],
+        title="Time per item against item size",
+        subtitle=f"{text.capital(runs[0].dataset.describe(with_dimension=False))}, one dataset "
+        f"per item size, with {fewest:,} to {most:,} items; {workload.describe()}; queries as "
+        f"large as the items. {runs[0].machine.describe()}.",
+        body=[
+            Panel(title, X, Y, group, heading=f"at {edge:,} terms") for title, group in split(lines)
+        ],
         table=table,
-        notes=wording.measurement_notes(list(dimensions), runs)
-        + naming.note()
+        notes=captions.measurement_notes(list(dimensions), runs)
+        + labels.note()
         + [f"The fastest {text.listed(varying)} setting at each size is shown."] * bool(varying)
-        + joining.builds_note(runs),
+        + merging.builds_note(runs),
     )

@@ -1,4 +1,4 @@
-"""Every variant at one size, from the plainest idea to the best."""
+"""Every variant at one size, from the simplest idea to the fastest."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from graphcode_plots import text
 from graphcode_plots.chart import Chart, Row, Rows, Table
 from graphcode_plots.estimates import Estimate, exact, ratio
-from graphcode_plots.figures import wording
+from graphcode_plots.figures import captions, columns
+from graphcode_plots.figures.labels import Labels
 from graphcode_plots.figures.selection import Experiment, best_at, fullest_size
 from graphcode_plots.style import REPORTED
 
@@ -18,32 +19,37 @@ def ladder(experiment: Experiment) -> Iterator[Chart]:
     shown = best_at(points, items)
     if not any(point.time for point in shown):
         return
-    naming, batched = wording.Naming(shown), experiment.workload.batched
-    table = Table([*wording.WHO, wording.ITEMS, wording.TIME, wording.SPEEDUP, wording.STATUS])
-    base, rows, keys = run.baseline_for(shown[0]), [], []
+    labels, batched = Labels(shown), experiment.workload.batched
+    table = Table([*columns.VARIANT, columns.ITEMS, columns.TIME, columns.SPEEDUP, columns.STATUS])
+    base, rows, keys = run.baselines.of(shown[0]), [], []
     for point in shown:
-        speedup = run.speedup(point)
-        cells = [wording.shown(point.time, text.seconds), wording.shown(speedup, text.factor)]
-        cells += [wording.shown(ratio(exact(1), point.time), text.digits)] * batched
-        rows.append(naming.row(point, point.time, *cells))
-        table.rows.append((*wording.who(point), items, point.time, speedup, wording.status(point)))
-    for letter, entry, seconds in wording.lettered(run, lambda e: e.seconds):
+        speedup = run.baselines.speedup(point)
+        cells = [
+            columns.value_text(point.time, text.seconds),
+            columns.value_text(speedup, text.factor),
+        ]
+        cells += [columns.value_text(ratio(exact(1), point.time), text.digits)] * batched
+        rows.append(labels.row(point, point.time, *cells))
+        table.rows.append(
+            (*columns.variant_cells(point), items, point.time, speedup, columns.status(point))
+        )
+    for letter, entry, seconds in captions.reported_figures(run, lambda e: e.seconds):
         if entry.items == items:
             cells = [text.seconds(seconds), ""] + [""] * batched
             rows.append(
                 Row(f"{entry.kind} ({letter})", REPORTED, Estimate(seconds), cells, letter=letter)
             )
-            keys.append(wording.reported_key(letter, entry, seconds, text.seconds))
-            table.rows.append((*wording.reported_who(entry), items, seconds, None, entry.kind))
+            keys.append(captions.reported_key(letter, entry, seconds, text.seconds))
+            table.rows.append((entry.label, entry.source, items, seconds, None, entry.kind))
     yield Chart(
         name="ladder" + experiment.suffix,
-        title="The ladder of variants",
-        subtitle=f"{wording.baseline_sentence(base)} "
-        + wording.setting(run, experiment.workload, 0 if base else items),
-        body=Rows(wording.TIME_AXIS, ["Time", "Speedup"] + ["Queries/s"] * batched, rows),
+        title="The ladder of variants: time per query",
+        subtitle=f"{captions.baseline_sentence(base)} "
+        + captions.experiment_text(run, experiment.workload, 0 if base else items),
+        body=Rows(columns.TIME_AXIS, ["Time", "Speedup"] + ["Queries/s"] * batched, rows),
         table=table,
-        notes=wording.measurement_notes(shown, [run])
-        + naming.note()
-        + wording.omission_notes(points, shown),
+        notes=captions.measurement_notes(shown, [run])
+        + labels.note()
+        + captions.omission_notes(points, shown),
         keys=keys,
     )

@@ -8,19 +8,19 @@ from dataclasses import replace
 from graphcode_plots import text
 from graphcode_plots.chart import Axis, Chart, Column, Panel, Table
 from graphcode_plots.estimates import ratio
-from graphcode_plots.figures import joining, wording
+from graphcode_plots.figures import captions, columns, merging
+from graphcode_plots.figures.labels import Labels
 from graphcode_plots.figures.scaling import (
     EFFICIENCY,
     EFFICIENCY_AXIS,
     IDEAL_KEY,
-    Sweep,
-    Workers,
+    ScalingUnit,
     strong_scaling,
 )
-from graphcode_plots.figures.selection import grouped, series_of
+from graphcode_plots.figures.selection import Curve, curve, grouped, series_of
 from graphcode_plots.results import Point, Run, Workload
 
-RANKS = Workers("ranks", "rank", "MPI ranks")
+RANKS = ScalingUnit("ranks", "rank", "MPI ranks")
 
 
 def over_ranks(runs: Sequence[Run]) -> Iterator[Chart]:
@@ -30,7 +30,7 @@ def over_ranks(runs: Sequence[Run]) -> Iterator[Chart]:
     for study in studies:
         tag = "-" + text.slug(study[0].machine.name) if len(studies) > 1 else ""
         by_ranks = list(grouped(study, lambda run: run.ranks).values())
-        for workload, suffix in joining.shared_workloads(by_ranks):
+        for workload, suffix in merging.shared_workloads(by_ranks):
             for chart in (*_strong(study, workload), *_weak(study, workload)):
                 yield replace(chart, name=chart.name + tag + suffix)
 
@@ -44,16 +44,16 @@ def _study(runs: Sequence[Run]) -> list[Run]:
 
 def _sweeps(
     runs: Sequence[Run], workload: Workload, constant: Callable[[int, int], float]
-) -> list[Sweep]:
+) -> list[Curve]:
     """The series over ranks in which `constant` of items and ranks has its commonest value."""
     ranks = {
         point: count
         for count, group in grouped(runs, lambda run: run.ranks).items()
-        for point in joining.pooled(group, workload)
+        for point in merging.latest_points(group, workload)
     }
     candidates = [
         [
-            wording.over(series, ranks.get, lambda point: point.time)
+            curve(series, ranks.get, lambda point: point.time)
             for series in series_of(points)
             if len({ranks[point] for point in series}) > 1 and any(point.time for point in series)
         ]
@@ -62,7 +62,7 @@ def _sweeps(
     return max(reversed(candidates), key=lambda sweeps: sum(map(len, sweeps)), default=[])
 
 
-def _points(sweeps: Sequence[Sweep]) -> list[Point]:
+def _points(sweeps: Sequence[Curve]) -> list[Point]:
     return [point for sweep in sweeps for point, _ in sweep.values()]
 
 
@@ -74,8 +74,8 @@ def _described(
     return replace(
         chart,
         subtitle=f"{data} of {first.dataset.describe()}; {workload.describe()}; "
-        f"{joining.queries_of(runs)}. Rank 0: {first.machine.describe()}.",
-        notes=wording.measurement_notes(shown, runs) + chart.notes + joining.builds_note(runs),
+        f"{merging.queries_of(runs)}. Rank 0: {first.machine.describe()}.",
+        notes=captions.measurement_notes(shown, runs) + chart.notes + merging.builds_note(runs),
     )
 
 
@@ -96,26 +96,35 @@ def _weak(study: Sequence[Run], workload: Workload) -> Iterator[Chart]:
     if not sweeps:
         return
     shown = _points(sweeps)
-    naming = wording.Naming(shown)
+    labels = Labels(shown)
     counts = sorted({count for sweep in sweeps for count in sweep})
-    x, heading = Axis(RANKS.axis_label, text.count, "log2"), f"at {counts[-1]:,}"
-    time = Panel("", x, wording.TIME_AXIS, [], heading=heading)
+    x, heading = Axis(RANKS.axis_label, text.count, "log2"), f"at {counts[-1]:,} ranks"
+    time = Panel("", x, columns.TIME_AXIS, [], heading=heading)
     efficiency = Panel("", x, EFFICIENCY_AXIS, [], dict.fromkeys(counts, 1.0), heading=heading)
     ranks = Column("ranks", "Ranks", text.count)
-    table = Table([*wording.WHO, ranks, wording.ITEMS, wording.TIME, EFFICIENCY, wording.STATUS])
+    table = Table(
+        [*columns.VARIANT, ranks, columns.ITEMS, columns.TIME, EFFICIENCY, columns.STATUS]
+    )
     for sweep in sweeps:
         _, start = min((count, t) for count, (_, t) in sweep.items() if t)
         shares = {count: (point, ratio(start, t)) for count, (point, t) in sorted(sweep.items())}
         for panel, values in ((time, sweep), (efficiency, shares)):
-            line = naming.line(values, panel.y.spell)
+            line = labels.line(values, panel.y.formatter)
             panel.lines.append(replace(line, value=line.value if counts[-1] in values else ""))
         table.rows += [
-            (*wording.who(point), count, point.items, point.time, share, wording.status(point))
+            (
+                *columns.variant_cells(point),
+                count,
+                point.items,
+                point.time,
+                share,
+                columns.status(point),
+            )
             for count, (point, share) in shares.items()
         ]
-    notes = ["Efficiency is a variant's time on its fewest ranks over its time here."]
+    notes = ["Efficiency is a variant's time on its fewest ranks divided by its time here."]
     title = "Weak scaling over MPI ranks"
-    chart = Chart("ranks-weak", title, "", [time, efficiency], table, notes + naming.note())
+    chart = Chart("ranks-weak", title, "", [time, efficiency], table, notes + labels.note())
     chart.keys = [IDEAL_KEY]
     each = round(shown[0].items / next(iter(sweeps[0])))
-    yield _described(chart, f"For each rank, {text.counted(each, 'item')}", study, workload, shown)
+    yield _described(chart, f"Each rank has {text.counted(each, 'item')}", study, workload, shown)

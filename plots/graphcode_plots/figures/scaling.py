@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from graphcode_plots import text
 from graphcode_plots.chart import Axis, Chart, Column, Key, Panel, Table
 from graphcode_plots.estimates import Estimate, median_of, ratio, serial_fraction
-from graphcode_plots.figures import wording
-from graphcode_plots.figures.selection import GPU_SHARE, Experiment, flat, sweeps
+from graphcode_plots.figures import captions, columns
+from graphcode_plots.figures.labels import Labels
+from graphcode_plots.figures.selection import GPU_SHARE, Curve, Experiment, curve, flat, sweeps
 from graphcode_plots.results import Point
 from graphcode_plots.style import IDEAL
 
@@ -17,94 +18,91 @@ EFFICIENCY_AXIS = Axis("Efficiency", text.percent, "linear")
 EFFICIENCY = Column("efficiency", "Efficiency", text.percent, ("efficiency_low", "efficiency_high"))
 IDEAL_KEY = Key("ideal", IDEAL)
 
-# A series' points and their times, by the number of workers.
-Sweep = dict[int, tuple[Point, "Estimate | None"]]
-
 
 @dataclass
-class Workers:
+class ScalingUnit:
     setting: str
     one: str  # Such as "thread".
     axis_label: str
 
 
-def strong_scaling(all_sweeps: Sequence[Sweep], workers: Workers) -> Chart:
-    """Speedup and efficiency of each series against its own time with the fewest workers."""
-    naming = wording.Naming((p for s in all_sweeps for p, _ in s.values()), workers.setting)
-    x = Axis(workers.axis_label, text.count, "log2")
+def strong_scaling(all_sweeps: Sequence[Curve], unit: ScalingUnit) -> Chart:
+    """Speedup and efficiency of each series against its own time with the fewest units."""
+    labels = Labels((p for s in all_sweeps for p, _ in s.values()), unit.setting)
+    x = Axis(unit.axis_label, text.count, "log2")
     counts = sorted({count for sweep in all_sweeps for count in sweep})
     speedup = Panel("", x, Axis("Speedup", text.factor, "log2"), [], {n: n for n in counts})
     efficiency = Panel("", x, EFFICIENCY_AXIS, [], dict.fromkeys(counts, 1.0))
-    speedup.heading = efficiency.heading = f"at {counts[-1]:,}"
+    speedup.heading = efficiency.heading = f"at {counts[-1]:,} {unit.one}s"
     table = Table(
         [
-            *wording.WHO,
-            Column(workers.setting, wording.capital(workers.one) + "s", text.count),
-            wording.TIME,
-            wording.SPEEDUP,
+            *columns.VARIANT,
+            Column(unit.setting, text.capital(unit.one) + "s", text.count),
+            columns.TIME,
+            columns.SPEEDUP,
             EFFICIENCY,
-            Column("serial_fraction", "Serial", text.percent),
-            wording.STATUS,
+            Column("serial_fraction", "Serial fraction", text.percent),
+            columns.STATUS,
         ]
     )
     for sweep in all_sweeps:
-        _add_sweep(sweep, workers, naming, (speedup, efficiency), table)
+        _add_sweep(sweep, unit, labels, (speedup, efficiency), table)
     notes = [
-        f"Each variant is set against its own time on one {workers.one}, which stands below its "
-        "name. The serial fraction is a least-squares fit of Amdahl's law.",
-        *["Where a variant starts with more, scaling up to there is taken as ideal."]
+        f"Each variant is compared with its own time on one {unit.one}, shown below its name. "
+        "The serial fraction is a least-squares fit of Amdahl's law.",
+        *[f"If a variant starts with several {unit.one}s, ideal scaling is assumed up to there."]
         * any(sweep.get(1, (None, None))[1] is None for sweep in all_sweeps),
-        *naming.note(),
+        *labels.note(),
     ]
     return Chart("", "", "", [speedup, efficiency], table, notes, [IDEAL_KEY])
 
 
 def _add_sweep(
-    sweep: Sweep, workers: Workers, naming: wording.Naming, panels: Sequence[Panel], table: Table
+    sweep: Curve, unit: ScalingUnit, labels: Labels, panels: Sequence[Panel], table: Table
 ) -> None:
     fewest, start = min((n, time) for n, (_, time) in sweep.items() if time)
     # Past the usable cores, more threads say nothing about the serial part.
     serial = serial_fraction(
         {n: t.value for n, (p, t) in sweep.items() if t and "oversubscribed" not in p.flags}
     )
-    speedups: Sweep = {}
-    efficiencies: Sweep = {}
+    speedups: Curve = {}
+    efficiencies: Curve = {}
     for count, (point, time) in sorted(sweep.items()):
         gain = ratio(start, time)
         speedups[count] = point, gain and gain.times(fewest)
         efficiencies[count] = point, gain and gain.times(fewest / count)
         numbers = count, time, speedups[count][1], efficiencies[count][1], serial
-        table.rows.append((*wording.who(point, workers.setting), *numbers, wording.status(point)))
+        table.rows.append(
+            (*columns.variant_cells(point, unit.setting), *numbers, columns.status(point))
+        )
     remarks = (
-        [f"{text.seconds(start.value)} on {fewest}"],
-        [f"serial {text.percent(serial)}"] if serial is not None else [],
+        [f"{text.seconds(start.value)} on {text.counted(fewest, unit.one)}"],
+        [f"{text.percent(serial)} serial"] if serial is not None else [],
     )
     for panel, values, remark in zip(panels, (speedups, efficiencies), remarks):
-        line = naming.line(values, panel.y.spell)
+        line = labels.line(values, panel.y.formatter)
         line.value = line.value if max(panel.ideal) in line.points else ""
         panel.lines.append(replace(line, remarks=[*line.remarks, *remark]))
 
 
 def _sweeps_over(
     points: Sequence[Point], setting: str, time: Callable[[Point], Estimate | None]
-) -> tuple[list[Sweep], list[Point]]:
+) -> tuple[list[Curve], list[Point]]:
     all_series = [series for series in sweeps(points, setting) if any(map(time, series))]
-    return [wording.over(s, lambda p: p.number(setting), time) for s in all_series], flat(
-        all_series
-    )
+    return [curve(s, lambda p: p.number(setting), time) for s in all_series], flat(all_series)
 
 
 def over_threads(experiment: Experiment) -> Iterator[Chart]:
     all_sweeps, shown = _sweeps_over(experiment.points, "threads", lambda point: point.time)
     if not shown:
         return
-    chart = strong_scaling(all_sweeps, Workers("threads", "thread", "Threads"))
+    chart = strong_scaling(all_sweeps, ScalingUnit("threads", "thread", "Threads"))
     yield replace(
         chart,
         name="speedup-threads" + experiment.suffix,
         title="Strong scaling over threads",
-        subtitle=wording.setting(experiment.run, experiment.workload, shown[0].items),
-        notes=wording.measurement_notes(shown, [experiment.run]) + chart.notes,
+        subtitle=captions.experiment_text(experiment.run, experiment.workload, shown[0].items),
+        notes=captions.measurement_notes(shown, [experiment.run]) + chart.notes,
     )
 
 
@@ -122,13 +120,14 @@ def over_gpu_cores(experiment: Experiment) -> Iterator[Chart]:
         return
     each = machine.gpu_cores // max(machine.multiprocessors, 1)
     label = "Multiprocessors" + (f", {each} cores each" if each else "")
-    chart = strong_scaling(all_sweeps, Workers(GPU_SHARE, "multiprocessor", label))
+    chart = strong_scaling(all_sweeps, ScalingUnit(GPU_SHARE, "multiprocessor", label))
     scoring = [replace(p, time=median_of(p.score_samples)) for p in shown]
     yield replace(
         chart,
         name="speedup-gpu-cores" + experiment.suffix,
         title="Strong scaling over parts of one GPU",
-        subtitle="Scoring alone, at most one block on a multiprocessor: parts of one card, not "
-        f"smaller cards. {wording.setting(experiment.run, experiment.workload, shown[0].items)}",
-        notes=wording.measurement_notes(scoring, [experiment.run]) + chart.notes,
+        subtitle="Scoring time only, with at most one block per multiprocessor. These are parts of "
+        "one card, not smaller cards. "
+        + captions.experiment_text(experiment.run, experiment.workload, shown[0].items),
+        notes=captions.measurement_notes(scoring, [experiment.run]) + chart.notes,
     )

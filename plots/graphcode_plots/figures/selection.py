@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Optional, TypeVar
 
+from graphcode_plots.estimates import Estimate
 from graphcode_plots.results import Options, Point, Run, Workload
-from graphcode_plots.style import rung
+from graphcode_plots.style import ladder_position
 
 # These tune a variant without changing its idea: one value stands for the rest, outside a sweep.
 TUNING = ("batch", "block", "tile", "threads")
@@ -17,6 +18,7 @@ GPU_SHARE = "max_blocks"
 Item = TypeVar("Item")
 Name = TypeVar("Name", bound=Hashable)
 Series = list[Point]
+Curve = dict[int, tuple[Point, Optional[Estimate]]]  # For each x, the point and its y.
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Name]) -> dict[Name, list[Item]]:
@@ -33,7 +35,7 @@ def without(settings: Options, *names: str) -> Options:
 def in_order(points: Iterable[Point]) -> list[Point]:
     def place(point: Point) -> tuple[object, ...]:
         settings = [(name, len(value), value) for name, value in point.settings]
-        return rung(point.variant), settings, point.items
+        return ladder_position(point.variant), settings, point.items
 
     return sorted(points, key=place)
 
@@ -47,6 +49,12 @@ def series_of(points: Iterable[Point], *varying: str) -> list[Series]:
     return [series for series in groups.values() if any(p.status != "skipped" for p in series)]
 
 
+def curve(
+    series: Series, x: Callable[[Point], int | None], y: Callable[[Point], Estimate | None]
+) -> Curve:
+    return {x(point) or 0: (point, y(point)) for point in series}
+
+
 def on_whole_device(points: Iterable[Point]) -> list[Point]:
     return [point for point in points if GPU_SHARE not in dict(point.options)]
 
@@ -54,15 +62,15 @@ def on_whole_device(points: Iterable[Point]) -> list[Point]:
 def best_tuned(points: Iterable[Point]) -> list[Series]:
     """For each variant and its other options, the tuning with most sizes, and then the fastest."""
 
-    def merit(series: Series) -> tuple[int, int, float]:
+    def preference(series: Series) -> tuple[int, int, float]:
         timed = [(point.items, -point.time.value) for point in series if point.time]
         return len(timed), *max(timed, default=(0, -math.inf))
 
     tunings = grouped(series_of(points), lambda s: (s[0].variant, without(s[0].settings, *TUNING)))
-    return [max(rivals, key=merit) for rivals in tunings.values()]
+    return [max(candidates, key=preference) for candidates in tunings.values()]
 
 
-def curves(points: Iterable[Point]) -> list[Series]:
+def size_series(points: Iterable[Point]) -> list[Series]:
     """best_tuned(), less the options tried at one size by a variant that has a whole curve."""
     chosen = best_tuned(points)
     whole = {series[0].variant for series in chosen if len(series) > 1}
@@ -94,7 +102,7 @@ def flat(all_series: Iterable[Series]) -> list[Point]:
     return [point for series in all_series for point in series]
 
 
-def prominence(workload: Workload, points: Sequence[Point]) -> tuple[bool, bool, int, bool]:
+def priority(workload: Workload, points: Sequence[Point]) -> tuple[bool, bool, int, bool]:
     """Greatest for the workload whose figures get the plain names."""
     ordinary = workload.order == "loaded" and workload.cache == "warm"
     return ordinary, not workload.batched, sum(bool(p.time) for p in points), workload.top == "all"
@@ -120,7 +128,7 @@ def experiments(run: Run) -> list[Experiment]:
     groups = grouped(run.points, lambda point: point.workload)
     found: list[Experiment] = []
     shown: set[Hashable] = set()
-    for workload in sorted(groups, key=lambda w: prominence(w, groups[w]), reverse=True):
+    for workload in sorted(groups, key=lambda w: priority(w, groups[w]), reverse=True):
         points = groups[workload]
         jobs = {(p.variant, p.settings, p.items, workload.top) for p in points}
         if not jobs <= shown:

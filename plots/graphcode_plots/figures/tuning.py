@@ -1,4 +1,4 @@
-"""Time against a setting that is a number: block size, batch size, or another lab's option."""
+"""Time against a setting that is a number, such as the block size or the batch size."""
 
 from __future__ import annotations
 
@@ -6,11 +6,19 @@ from collections.abc import Iterator, Sequence
 
 from graphcode_plots import text
 from graphcode_plots.chart import Axis, Chart, Column, Panel, Table
-from graphcode_plots.figures import wording
-from graphcode_plots.figures.selection import Experiment, Series, flat, on_whole_device, sweeps
+from graphcode_plots.figures import captions, columns
+from graphcode_plots.figures.labels import Labels
+from graphcode_plots.figures.selection import (
+    Experiment,
+    Series,
+    curve,
+    flat,
+    on_whole_device,
+    sweeps,
+)
 from graphcode_plots.figures.sizes import split
 
-_SIZES = {"block": "Threads a block", "tile": "Items a tile", "batch": "Queries a batch"}
+_SIZES = {"block": "Threads per block", "tile": "Items per tile", "batch": "Queries per batch"}
 
 
 def option_sweeps(experiment: Experiment) -> Iterator[Chart]:
@@ -29,29 +37,32 @@ def batch_sweep(experiment: Experiment) -> Iterator[Chart]:
 
 
 def _chart(experiment: Experiment, setting: str, all_series: Sequence[Series]) -> Chart:
-    shown, name = flat(all_series), text.plain(setting, 24)
-    naming = wording.Naming(shown, setting)
+    shown, name = flat(all_series), text.printable(setting, 24)
+    labels = Labels(shown, setting)
     lines = []
     for series in all_series:
-        values = wording.over(series, lambda p: p.number(setting), lambda p: p.time)
-        line = naming.line(values, text.seconds)
+        values = curve(series, lambda p: p.number(setting), lambda p: p.time)
+        line = labels.line(values, text.seconds)
         best, at = min((time.value, n) for n, time in line.points.items() if time)
         line.value = text.seconds(best)
         line.remarks = [*line.remarks, f"best at {text.short_count(at)}"]
         lines.append((series[0], line))
-    table = Table([*wording.WHO, Column(setting, name, text.count), wording.TIME, wording.STATUS])
+    table = Table(
+        [*columns.VARIANT, Column(setting, name, text.count), columns.TIME, columns.STATUS]
+    )
     table.rows += [
-        (*wording.who(p, setting), p.number(setting), p.time, wording.status(p)) for p in shown
+        (*columns.variant_cells(p, setting), p.number(setting), p.time, columns.status(p))
+        for p in shown
     ]
     x = Axis(_SIZES.get(setting, name), text.short_count, "log2")
     return Chart(
         name=f"{text.slug(setting)}-{'size' if setting in _SIZES else 'sweep'}{experiment.suffix}",
-        title=f"Time against {name}" + " size" * (setting in _SIZES),
-        subtitle=wording.setting(experiment.run, experiment.workload, shown[0].items),
+        title=f"Time per query against {name}" + " size" * (setting in _SIZES),
+        subtitle=captions.experiment_text(experiment.run, experiment.workload, shown[0].items),
         body=[
-            Panel(title, x, wording.TIME_AXIS, group, heading="best")
+            Panel(title, x, columns.TIME_AXIS, group, heading="best time")
             for title, group in split(lines)
         ],
         table=table,
-        notes=wording.measurement_notes(shown, [experiment.run]) + naming.note(),
+        notes=captions.measurement_notes(shown, [experiment.run]) + labels.note(),
     )

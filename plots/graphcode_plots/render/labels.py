@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graphcode_plots.chart import Line
-from graphcode_plots.render.sheet import LEADING, Sheet, width_of, wrap
+from graphcode_plots.render.canvas import LEADING, Canvas, width_of, wrap
 from graphcode_plots.style import INK, MUTED
 
 # In ems: the lead from the panel, the sample of the line, and the space before the value.
@@ -39,28 +39,30 @@ class Label:
             (len(name) + REMARK_SIZE * len(remarks)) * LEADING * em + 0.2 * em * bool(remarks),
         )
 
-    def draw(self, sheet: Sheet, left: float, right: float, top: float, end: float | None) -> None:
+    def draw(
+        self, canvas: Canvas, left: float, right: float, top: float, end: float | None
+    ) -> None:
         """`end` is where the line meets the panel's edge, if it gets that far."""
-        em, style = sheet.em, self.line.style
+        em, style = canvas.em, self.line.style
         middle, sample = top + LEADING * em / 2, left + LEAD * em
         if end is not None:
             xs = [left, sample - 0.15 * em]
-            sheet.line(xs, [end, middle], color=style.colour, linewidth=0.06 * em, alpha=0.55)
+            canvas.line(xs, [end, middle], color=style.colour, linewidth=0.06 * em, alpha=0.55)
         xs = [sample, sample + 0.74 * em, sample + 1.48 * em]
-        sheet.line(xs, [middle] * 3, markevery=[1], **sheet.look(style))
+        canvas.line(xs, [middle] * 3, markevery=[1], **canvas.look(style))
         if self.line.value:
-            sheet.text(right, middle, self.line.value, em, ha="right", weight="bold")
-        below = sheet.paragraph(sample + SAMPLE * em, top, self.name, em, INK)
-        sheet.paragraph(sample + SAMPLE * em, below, self.remarks, REMARK_SIZE * em, MUTED)
+            canvas.text(right, middle, self.line.value, em, ha="right", weight="bold")
+        below = canvas.paragraph(sample + SAMPLE * em, top, self.name, em, INK)
+        canvas.paragraph(sample + SAMPLE * em, below, self.remarks, REMARK_SIZE * em, MUTED)
 
 
-def spread(wishes: Sequence[float], heights: Sequence[float], room: float) -> list[float]:
-    """Tops between 0 and `room`, in order and without overlap, nearest to the sorted `wishes`."""
+def spread(targets: Sequence[float], heights: Sequence[float], room: float) -> list[float]:
+    """Tops between 0 and `room`, in order and without overlap, nearest to the sorted `targets`."""
     offsets = [sum(heights[:index]) for index in range(len(heights))]
     # With the heights taken out this is isotonic regression: pool neighbours that collide.
     pools: list[list[float]] = []
-    for wish, offset in zip(wishes, offsets):
-        pools.append([wish - offset])
+    for target, offset in zip(targets, offsets):
+        pools.append([target - offset])
         while len(pools) > 1 and _mean(pools[-2]) > _mean(pools[-1]):
             pools[-2:] = [pools[-2] + pools[-1]]
     slack = room - sum(heights)

@@ -10,18 +10,18 @@ from matplotlib.axes import Axes
 
 from graphcode_plots.chart import Line, Panel
 from graphcode_plots.estimates import Estimate
+from graphcode_plots.render.canvas import LEADING, Canvas, width_of, wrap
 from graphcode_plots.render.labels import Label, natural_width, spread
 from graphcode_plots.render.scales import Scale
-from graphcode_plots.render.sheet import LEADING, Sheet, width_of, wrap
 from graphcode_plots.style import GRID, IDEAL, INK, MUTED, REPORTED
 
 # In ems.
 NARROWEST_PANEL, BETWEEN_PANELS, ABOVE_AXIS, BELOW_AXIS, GAP_ROW = 30, 2.0, 2.3, 3.6, 0.8
 
 
-def draw_panels(sheet: Sheet, panels: Sequence[Panel], top: float, spare: float) -> float:
+def draw_panels(canvas: Canvas, panels: Sequence[Panel], top: float, spare: float) -> float:
     """Fills `spare` points more than it needs, and returns where it ends."""
-    em, width = sheet.em, sheet.right - sheet.left
+    em, width = canvas.em, canvas.right - canvas.left
     across = 2 if len(panels) > 1 and width >= 2 * NARROWEST_PANEL * em else 1
     each = (width - (across - 1) * BETWEEN_PANELS * em) / across
     rows = [panels[start : start + across] for start in range(0, len(panels), across)]
@@ -35,12 +35,12 @@ def draw_panels(sheet: Sheet, panels: Sequence[Panel], top: float, spare: float)
         head = max(len(frame.title) for frame in frames) * LEADING * em * 1.05
         # Neighbours on one scale need its labels once, which leaves their plots more room.
         shared = len(row) > 1 and row[0].y == row[1].y
-        left = sheet.left
+        left = canvas.left
         for place, frame in enumerate(frames):
             indent = frame.y_scale(height, em)[2]
             frame.width += indent * (0.5 - place) * shared
-            sheet.paragraph(left, top, frame.title, 1.05 * em, INK, weight="bold")
-            frame.draw(sheet, left, top + head, height, labelled=not (shared and place))
+            canvas.paragraph(left, top, frame.title, 1.05 * em, INK, weight="bold")
+            frame.draw(canvas, left, top + head, height, labelled=not (shared and place))
             left += frame.width + BETWEEN_PANELS * em
         top += head + ABOVE_AXIS * em + height + (BELOW_AXIS + 0.6) * em
     return top - 0.6 * em
@@ -100,27 +100,31 @@ class _Frame:
         values = [value for peer in self.peers for value in _values(peer)]
         y = Scale.around(self.panel.y, values, 0.04 + strip / (1 - strip), 0.05)
         ticks = [t for t in y.round_ticks(int(height / (1.9 * em))) if y.share(t) >= strip]
-        return y, ticks, max((width_of(y.axis.spell(t), em) for t in ticks), default=0) + 0.6 * em
+        return (
+            y,
+            ticks,
+            max((width_of(y.axis.formatter(t), em) for t in ticks), default=0) + 0.6 * em,
+        )
 
-    def draw(self, sheet: Sheet, left: float, top: float, height: float, labelled: bool) -> None:
-        em, panel = sheet.em, self.panel
+    def draw(self, canvas: Canvas, left: float, top: float, height: float, labelled: bool) -> None:
+        em, panel = canvas.em, self.panel
         y, y_ticks, indent = self.y_scale(height, em)
         indent *= labelled
         length = self.width - self.gutter - indent
         if labelled:
-            sheet.text(left, top + 0.85 * em, panel.y.label, em, MUTED)
-        sheet.text(left + self.width, top + 0.85 * em, panel.heading, em, MUTED, ha="right")
+            canvas.text(left, top + 0.85 * em, panel.y.label, em, MUTED)
+        canvas.text(left + self.width, top + 0.85 * em, panel.heading, em, MUTED, ha="right")
         top += ABOVE_AXIS * em
-        axes = sheet.axes(left + indent, top, length, height)
+        axes = canvas.axes(left + indent, top, length, height)
         y.apply_y(axes, y_ticks)
         axes.tick_params(labelleft=labelled)
         self._set_x(axes, length, em)
         axes.grid(color=GRID, linewidth=0.08 * em)
         middle = left + max(indent + length / 2, width_of(panel.x.label, em) / 2)
-        sheet.text(middle, top + height + 2.5 * em, panel.x.label, em, MUTED, ha="center")
-        self._plot(sheet, axes)
+        canvas.text(middle, top + height + 2.5 * em, panel.x.label, em, MUTED, ha="center")
+        self._plot(canvas, axes)
         self._plot_gaps(axes, em, self._strip(height, em)[1])
-        self._label(sheet, y, left + self.width, top, height)
+        self._label(canvas, y, left + self.width, top, height)
 
     def _set_x(self, axes: Axes, length: float, em: float) -> None:
         xs = sorted({x for peer in self.peers for x in _xs(peer)})
@@ -134,14 +138,14 @@ class _Frame:
             ticks = x.spaced([xs[-1], xs[0], *powers], length, em)
         x.apply_x(axes, ticks)
 
-    def _plot(self, sheet: Sheet, axes: Axes) -> None:
+    def _plot(self, canvas: Canvas, axes: Axes) -> None:
         panel = self.panel
         if panel.ideal:
-            axes.plot(list(panel.ideal), list(panel.ideal.values()), **sheet.look(IDEAL))
+            axes.plot(list(panel.ideal), list(panel.ideal.values()), **canvas.look(IDEAL))
         for line in panel.lines:
             points = sorted(line.points.items())
             ys = [point.value if point else math.nan for _, point in points]
-            axes.plot([x for x, _ in points], ys, clip_on=False, **sheet.look(line.style))
+            axes.plot([x for x, _ in points], ys, clip_on=False, **canvas.look(line.style))
             bars = [(x, *point.ends()) for x, point in points if point and point.low != point.high]
             if bars:
                 # One broken line for all of a variant's intervals keeps the files small.
@@ -149,17 +153,17 @@ class _Frame:
                     [value for x, _, _ in bars for value in (x, x, math.nan)],
                     [value for _, low, high in bars for value in (low, high, math.nan)],
                     color=line.style.colour,
-                    linewidth=0.09 * sheet.em,
+                    linewidth=0.09 * canvas.em,
                     marker="_",
-                    markersize=0.45 * sheet.em,
-                    markeredgewidth=0.09 * sheet.em,
+                    markersize=0.45 * canvas.em,
+                    markeredgewidth=0.09 * canvas.em,
                     zorder=1.9,
                 )
         for mark in panel.marks:
             if not mark.x:
-                axes.axhline(mark.y, zorder=1.8, **sheet.look(REPORTED))
+                axes.axhline(mark.y, zorder=1.8, **canvas.look(REPORTED))
             start, stop = axes.get_xlim()
-            sheet.letter(mark.x or start * (stop / start) ** 0.08, mark.y, mark.letter, axes)
+            canvas.letter(mark.x or start * (stop / start) ** 0.08, mark.y, mark.letter, axes)
 
     def _plot_gaps(self, axes: Axes, em: float, step: float) -> None:
         """Crosses along the bottom, below the scale: a failed point has no value to stand at."""
@@ -175,14 +179,14 @@ class _Frame:
                     markeredgewidth=0.14 * em,
                 )
 
-    def _label(self, sheet: Sheet, y: Scale, right: float, top: float, height: float) -> None:
+    def _label(self, canvas: Canvas, y: Scale, right: float, top: float, height: float) -> None:
         def level(label: Label) -> float:
             last = _last(label.line)
             return (1 - y.share(last[1].value)) * height if last else height
 
         edge = max(x for peer in self.peers for x in _xs(peer))
         labels = sorted(self.labels, key=level)
-        wishes = [level(label) - LEADING * sheet.em / 2 for label in labels]
-        for label, at in zip(labels, spread(wishes, [label.height for label in labels], height)):
+        targets = [level(label) - LEADING * canvas.em / 2 for label in labels]
+        for label, at in zip(labels, spread(targets, [label.height for label in labels], height)):
             end = top + level(label) if label.line.points.get(edge) else None
-            label.draw(sheet, right - self.gutter, right, top + at, end)
+            label.draw(canvas, right - self.gutter, right, top + at, end)

@@ -1,4 +1,4 @@
-"""One row a variant: its name, a stem or a stacked bar, and its numbers."""
+"""One row per variant: its name, a stem or a stacked bar, and its numbers."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 
 from graphcode_plots.chart import Row, Rows
+from graphcode_plots.render.canvas import LEADING, Canvas, width_of, wrap
 from graphcode_plots.render.scales import Scale
-from graphcode_plots.render.sheet import LEADING, Sheet, width_of, wrap
 from graphcode_plots.style import GRID, INK, MUTED, STEM_OPACITY
 
 # In ems.
@@ -25,52 +25,54 @@ class _Placed:
     heading_top: float
 
 
-def draw_rows(sheet: Sheet, body: Rows, top: float, spare: float) -> float:
+def draw_rows(canvas: Canvas, body: Rows, top: float, spare: float) -> float:
     """Fills up to `spare` points more than it needs, and returns where it ends."""
-    em = sheet.em
-    edge = _draw_headings(sheet, body, top + 0.6 * em)
+    em = canvas.em
+    edge = _draw_headings(canvas, body, top + 0.6 * em)
     top += 1.5 * em
     labels = max(width_of(row.label, em) + 0.1 * em * row.label.count(" ") for row in body.rows)
-    labels = min(labels, 0.5 * (edge[0] - sheet.left))
-    left = sheet.left + labels + 0.9 * em
+    labels = min(labels, 0.5 * (edge[0] - canvas.left))
+    left = canvas.left + labels + 0.9 * em
     length = edge[0] - left
     padding = ROW_PADDING * em + min(max(spare, 0) / len(body.rows), 2 * em)
-    placed, height = _place(sheet, body, labels, padding)
-    axes = sheet.axes(left, top, length, height)
+    placed, height = _place(canvas, body, labels, padding)
+    axes = canvas.axes(left, top, length, height)
     scale = _set_scale(axes, body, length, em)
     axes.set(ylim=(height, 0), yticks=[])
     blank = {"facecolor": "white", "edgecolor": "none", "pad": 0.1 * em}
     for at in placed:
         y = top + at.middle
-        sheet.paragraph(
-            sheet.left, top + at.heading_top, at.heading, em, INK, weight="bold", bbox=blank
+        canvas.paragraph(
+            canvas.left, top + at.heading_top, at.heading, em, INK, weight="bold", bbox=blank
         )
         colour = MUTED if at.row.letter else INK
-        sheet.paragraph(sheet.left, y - len(at.label) * LEADING * em / 2, at.label, em, colour)
+        canvas.paragraph(canvas.left, y - len(at.label) * LEADING * em / 2, at.label, em, colour)
         gap_top = y - len(at.gap) * LEADING * em / 2
-        sheet.paragraph(left + 0.3 * em, gap_top, at.gap, em, MUTED, bbox=blank)
+        canvas.paragraph(left + 0.3 * em, gap_top, at.gap, em, MUTED, bbox=blank)
         for right, cell in zip(edge[1:], at.row.cells):
-            sheet.text(right, y, cell, em, colour, ha="right")
-        _plot(sheet, axes, at, body.reference if body.axis.scale == "log" else None, scale)
+            canvas.text(right, y, cell, em, colour, ha="right")
+        _plot(canvas, axes, at, body.reference if body.axis.scale == "log" else None, scale)
     half = width_of(body.axis.label, em) / 2
-    middle = min(left + length / 2, sheet.right - half)
-    sheet.text(middle, top + height + 2.5 * em, body.axis.label, em, MUTED, ha="center")
+    middle = min(left + length / 2, canvas.right - half)
+    canvas.text(middle, top + height + 2.5 * em, body.axis.label, em, MUTED, ha="center")
     return top + height + 3.6 * em
 
 
-def _draw_headings(sheet: Sheet, body: Rows, middle: float) -> list[float]:
+def _draw_headings(canvas: Canvas, body: Rows, middle: float) -> list[float]:
     """Returns the right edges of the plot and of each column of numbers."""
-    edges = [sheet.right]
+    edges = [canvas.right]
     for index, heading in reversed(list(enumerate(body.headings))):
-        sheet.text(edges[0], middle, heading, sheet.em, MUTED, ha="right")
+        canvas.text(edges[0], middle, heading, canvas.em, MUTED, ha="right")
         cells = [heading, *(row.cells[index] for row in body.rows if row.cells)]
-        widest = max(width_of(cell, sheet.em) for cell in cells)
-        edges.insert(0, edges[0] - widest - BETWEEN_CELLS * sheet.em)
+        widest = max(width_of(cell, canvas.em) for cell in cells)
+        edges.insert(0, edges[0] - widest - BETWEEN_CELLS * canvas.em)
     return edges
 
 
-def _place(sheet: Sheet, body: Rows, labels: float, padding: float) -> tuple[list[_Placed], float]:
-    em, width = sheet.em, sheet.right - sheet.left
+def _place(
+    canvas: Canvas, body: Rows, labels: float, padding: float
+) -> tuple[list[_Placed], float]:
+    em, width = canvas.em, canvas.right - canvas.left
     placed: list[_Placed] = []
     y = 0.0
     for row in body.rows:
@@ -98,8 +100,8 @@ def _set_scale(axes: Axes, body: Rows, length: float, em: float) -> Scale:
     stacked = any(row.shares for row in body.rows)
     scale = Scale(body.axis, 0, 1) if stacked else Scale.around(body.axis, values, margin, margin)
     choices = [ticks for most in range(9, 1, -1) if len(ticks := scale.round_ticks(most)) > 1]
-    roomy = (t for t in choices if len(scale.spaced(t, 0.85 * length, em)) == len(t))
-    ticks = next(roomy, choices[-1] if choices else scale.round_ticks(9))
+    fitting = (t for t in choices if len(scale.spaced(t, 0.85 * length, em)) == len(t))
+    ticks = next(fitting, choices[-1] if choices else scale.round_ticks(9))
     first = [body.reference] if body.reference else []
     scale.apply_x(axes, scale.spaced([*first, *ticks], length, em))
     axes.grid(axis="x", color=GRID, linewidth=0.08 * em)
@@ -108,8 +110,8 @@ def _set_scale(axes: Axes, body: Rows, length: float, em: float) -> Scale:
     return scale
 
 
-def _plot(sheet: Sheet, axes: Axes, at: _Placed, origin: float | None, scale: Scale) -> None:
-    em, row, level = sheet.em, at.row, [at.middle] * 2
+def _plot(canvas: Canvas, axes: Axes, at: _Placed, origin: float | None, scale: Scale) -> None:
+    em, row, level = canvas.em, at.row, [at.middle] * 2
     start = 0.0
     for share, colour in row.shares:
         bar = {"color": colour, "linewidth": 1.05 * em, "solid_capstyle": "butt"}
@@ -118,7 +120,7 @@ def _plot(sheet: Sheet, axes: Axes, at: _Placed, origin: float | None, scale: Sc
     if row.value is None:
         return
     if row.letter:
-        sheet.letter(row.value.value, at.middle, row.letter, axes)
+        canvas.letter(row.value.value, at.middle, row.letter, axes)
         return
     colour = row.style.colour
     stem = [origin or scale.low, row.value.value]
@@ -135,6 +137,6 @@ def _plot(sheet: Sheet, axes: Axes, at: _Placed, origin: float | None, scale: Sc
             markersize=0.6 * em,
             markeredgewidth=0.1 * em,
         )
-    look = sheet.look(row.style)
+    look = canvas.look(row.style)
     look["markersize"] *= 1.2
     axes.plot([row.value.value], [at.middle], clip_on=False, **look)

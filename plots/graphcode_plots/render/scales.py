@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from graphcode_plots.chart import Axis
-from graphcode_plots.render.sheet import width_of
+from graphcode_plots.render.canvas import width_of
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Scale:
         """Those of `ticks` whose labels keep apart side by side; earlier ones come first."""
         kept: dict[float, float] = {}
         for tick in ticks:
-            half = width_of(self.axis.spell(tick), em) / 2 + 0.22 * em
+            half = width_of(self.axis.formatter(tick), em) / 2 + 0.22 * em
             if all(
                 abs(self.share(tick) - self.share(other)) * length >= half + other_half
                 for other, other_half in kept.items()
@@ -70,11 +70,11 @@ class Scale:
     def apply_x(self, axes: Axes, ticks: Sequence[float]) -> None:
         axes.set_xscale("linear" if self.axis.scale == "linear" else "log")
         axes.minorticks_off()
-        axes.set_xticks(ticks, [self.axis.spell(tick) for tick in ticks])
+        axes.set_xticks(ticks, [self.axis.formatter(tick) for tick in ticks])
         axes.set_xlim(self.low, self.high)
 
     def apply_y(self, axes: Axes, ticks: Sequence[float]) -> None:
         axes.set_yscale("linear" if self.axis.scale == "linear" else "log")
         axes.minorticks_off()
-        axes.set_yticks(ticks, [self.axis.spell(tick) for tick in ticks])
+        axes.set_yticks(ticks, [self.axis.formatter(tick) for tick in ticks])
         axes.set_ylim(self.low, self.high)

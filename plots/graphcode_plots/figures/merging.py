@@ -1,16 +1,16 @@
-"""What the figures of several runs have in common."""
+"""Merges the points of several runs, for the figures across runs."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
 from graphcode_plots import text
-from graphcode_plots.figures.selection import grouped, on_whole_device, prominence
+from graphcode_plots.figures.selection import grouped, on_whole_device, priority
 from graphcode_plots.results import Point, Run, Workload
 
 
-def pooled(runs: Iterable[Run], workload: Workload) -> list[Point]:
-    """Of a point that several runs have, the latest run's holds, unless that one skipped it."""
+def latest_points(runs: Iterable[Run], workload: Workload) -> list[Point]:
+    """If several runs have the same point, the latest counts, unless it skipped the point."""
     points: dict[object, Point] = {}
     for run in sorted(runs, key=lambda run: run.started):
         for point in on_whole_device(run.points):
@@ -27,12 +27,14 @@ def shared_workloads(groups: Sequence[Sequence[Run]]) -> list[tuple[Workload, st
         for runs in groups
     ]
 
-    def merit(workload: Workload) -> tuple[int, tuple[bool, bool, int, bool]]:
+    def preference(workload: Workload) -> tuple[int, tuple[bool, bool, int, bool]]:
         points = [point for group in timed for point in group.get(workload, [])]
-        return sum(workload in group for group in timed), prominence(workload, points)
+        return sum(workload in group for group in timed), priority(workload, points)
 
-    workloads = sorted(dict.fromkeys(w for group in timed for w in group), key=merit, reverse=True)
-    shared = [workload for workload in workloads if merit(workload)[0] > 1]
+    workloads = sorted(
+        dict.fromkeys(w for group in timed for w in group), key=preference, reverse=True
+    )
+    shared = [workload for workload in workloads if preference(workload)[0] > 1]
     return [(each, each.suffix() if place else "") for place, each in enumerate(shared)]
 
 
@@ -48,4 +50,6 @@ def queries_of(runs: Iterable[Run]) -> str:
 
 def builds_note(runs: Iterable[Run]) -> list[str]:
     commits = list(dict.fromkeys(run.build.get("commit", "")[:10] or "unknown" for run in runs))
-    return [f"The runs' builds differ: {text.listed(commits, 4)}."] if len(commits) > 1 else []
+    return (
+        [f"The runs used different builds: {text.listed(commits, 4)}."] if len(commits) > 1 else []
+    )

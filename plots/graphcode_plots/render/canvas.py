@@ -62,7 +62,7 @@ def _break_word(word: str, size: float, width: float, bold: bool) -> list[str]:
     return pieces
 
 
-class Sheet:
+class Canvas:
     def __init__(self, width: float, em: float) -> None:
         self.figure = Figure(figsize=(width / 72, 1), facecolor="white")
         self.em = em

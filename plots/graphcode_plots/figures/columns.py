@@ -1,0 +1,37 @@
+"""The axes, table columns and cells that figures have in common."""
+
+from __future__ import annotations
+
+from graphcode_plots import text
+from graphcode_plots.chart import Axis, Cell, Column, Formatter
+from graphcode_plots.estimates import Estimate
+from graphcode_plots.figures.selection import without
+from graphcode_plots.results import Point, options_text
+
+SIZE_AXIS = Axis("Items in the collection", text.short_count)
+TIME_AXIS = Axis("Time per query", text.seconds)
+SPEEDUP_AXIS = Axis("Speedup", text.factor)
+
+VARIANT = (Column("variant", "Variant"), Column("options", "Options"))
+ITEMS = Column("items", "Items", text.count)
+TIME = Column("median_s", "Time", text.seconds, ("low_s", "high_s"))
+SPEEDUP = Column("speedup", "Speedup", text.factor, ("speedup_low", "speedup_high"))
+STATUS = Column("status", "Status")
+
+_FAILURES = {"wrong": "wrong ranking", "timeout": "timed out"}
+
+
+def variant_cells(point: Point, *varying: str) -> tuple[Cell, Cell]:
+    return point.variant, options_text(without(point.settings, *varying))
+
+
+def status(point: Point) -> str:
+    return " ".join([point.status, *point.flags])
+
+
+def failure(point: Point) -> str:
+    return "" if point.time else _FAILURES.get(point.status, point.status.replace("_", " "))
+
+
+def value_text(estimate: Estimate | None, formatter: Formatter) -> str:
+    return formatter(estimate.value) if estimate else "–"
