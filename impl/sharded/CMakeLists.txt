@@ -1,4 +1,4 @@
-target_sources(graphcode_impl PRIVATE options.cpp parts.cpp team.cpp)
+target_sources(graphcode_impl PRIVATE device_group.cpp host_blocks.cpp options.cpp split.cpp)
 
 if(GRAPHCODE_HAS_CUDA)
   graphcode_variants(stream.cpp devices.cpp)

@@ -7,7 +7,7 @@ namespace graphcode::sharded {
 
 OptionSpec of_option() {
   return {
-      "of", "The CUDA variant that ranks each part", OptionSpec::Kind::variant, "cuda/sparse", {}};
+      "of", "The CUDA variant that ranks each shard", OptionSpec::Kind::variant, "cuda/sparse", {}};
 }
 
 OptionSpec memory_limit_option() {
@@ -37,7 +37,7 @@ OptionSpec shares_option() {
 const VariantInfo& inner_variant(const std::string& name) {
   const VariantInfo* const info = find_variant(builtin_variants(), name);
   if (info == nullptr || name.rfind("sharded/", 0) == 0) {
-    throw InputError("'" + name + "' is not a built-in variant that can rank a part");
+    throw InputError("'" + name + "' is not a built-in variant that can rank a shard");
   }
   return *info;
 }

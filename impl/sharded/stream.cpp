@@ -1,12 +1,15 @@
 // Streams a collection through a GPU that cannot hold it, with any CUDA variant's kernel.
 //
-// The parts' layouts wait in pinned host memory. The GPU has two slots: while the kernel ranks the
-// part in one, for every query of the batch, the next part is copied into the other. Every search
-// copies every part, so the floor is the layout's size over the host-to-device bandwidth.
+// The shards' layouts wait in pinned host memory. The GPU has two slots: while the kernel ranks the
+// shard in one, for every query of the batch, the next shard is copied into the other. Every search
+// copies every shard, so the floor is the layout's size over the host-to-device bandwidth.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <deque>
 
+#include "core/limits.hpp"
 #include "core/merge.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
@@ -14,8 +17,9 @@
 #include "impl/cuda/options.hpp"
 #include "impl/cuda/ranker.hpp"
 #include "impl/cuda/support/device.hpp"
+#include "impl/sharded/host_blocks.hpp"
 #include "impl/sharded/options.hpp"
-#include "impl/sharded/parts.hpp"
+#include "impl/sharded/split.hpp"
 
 namespace graphcode {
 namespace sharded {
@@ -36,10 +40,21 @@ class Needs {
     return std::max(inner_.estimate(items, options_).device, fixed_) - fixed_;
   }
 
-  /// Large parts fill the GPU, but the first copy and the last kernel overlap with nothing.
+  /// Large shards fill the GPU, but the first copy and the last kernel overlap with nothing.
   std::uint64_t slot_budget(std::uint64_t total, std::uint64_t limit) const {
     const std::uint64_t wanted = std::clamp<std::uint64_t>(total / 4, 16 << 20, 512 << 20);
     return std::min(wanted, (std::max(limit, fixed_) - fixed_) / 2);
+  }
+
+  /// Every layout stays in host memory. What building one took is freed once it is stored there.
+  Footprint footprint(CollectionView items, std::uint64_t limit) const {
+    Footprint bytes;
+    bytes.streamed = (*this)(items);
+    const std::uint64_t slot = slot_budget(bytes.streamed, limit);
+    const std::uint64_t building = inner_.estimate(items, options_).host;
+    bytes.host = std::max(bytes.streamed, building) + std::min({bytes.streamed, building, slot});
+    bytes.device = fixed_ + std::min(bytes.streamed, 2 * slot);
+    return bytes;
   }
 
  private:
@@ -47,6 +62,20 @@ class Needs {
   Options options_;
   std::uint64_t fixed_;
 };
+
+std::uint64_t given_limit(const Options& options) {
+  return options.has("memory_limit") ? options.bytes("memory_limit") : ~std::uint64_t{0};
+}
+
+/// An integrated GPU shares the host's memory with the stored layouts. There CUDA's own figure also
+/// leaves out the file cache, which the kernel gives up on demand.
+std::uint64_t free_gpu_bytes(unsigned gpu, std::uint64_t stored_bytes) {
+  int integrated = 0;
+  cuda::check(cudaDeviceGetAttribute(&integrated, cudaDevAttrIntegrated, static_cast<int>(gpu)),
+              "reading the GPU's properties");
+  if (integrated == 0) return cuda::free_device_bytes();
+  return std::max(available_memory(), stored_bytes) - stored_bytes;
+}
 
 class StreamVariant : public Variant {
  public:
@@ -59,33 +88,32 @@ class StreamVariant : public Variant {
       throw Unsupported("'of' must name a CUDA variant, and " + inner.name + " is not one");
     gpu_ = cuda::chosen_gpu(options);
     cuda::use_gpu(gpu_);
-    const std::uint64_t free = cuda::free_device_bytes();
-    limit_ = options.has("memory_limit") ? std::min(options.bytes("memory_limit"), free) : free;
     const Needs needs(items, options);
+    limit_ = std::min(given_limit(options), free_gpu_bytes(gpu_, needs(items)));
     if (needs.fixed() > limit_) refuse(needs.fixed());
-    // An index's size is known only once it is built, so its parts may have to shrink.
+    // An index's size is known only once it is built, so its shards may have to shrink.
     for (std::uint64_t budget = needs.slot_budget(needs(items), limit_);; budget /= 2) {
-      device_.reset();
-      device_ = std::make_unique<Device>(make, options.with_defaults(inner.options));
+      state_.reset();
+      state_ = std::make_unique<GpuState>(make, options.with_defaults(inner.options));
       lay_out(split_to_fit(items, budget, needs));
       const std::uint64_t needed =
           std::max(needs.fixed(), device_bytes()) + slot_bytes(0) + slot_bytes(1);
       if (needed <= limit_) break;
-      if (parts_.size() == items.size()) refuse(needed);
+      if (shards_.size() == items.size()) refuse(needed);
     }
-    store_parts();
+    store_shards(items.size());
   }
 
   void search(Span<const Query> queries, std::size_t top, Rankings& out,
               PhaseTimes* phases) override {
     cuda::use_gpu(gpu_);
     for (std::size_t i = 0; i < slot_count; ++i) start_copy(i);
-    for (std::size_t i = 0; i < parts_.size(); ++i) {
+    for (std::size_t i = 0; i < shards_.size(); ++i) {
       PhaseClock waiting(phases);
       slot(i).filled.wait();
       waiting.lap(&PhaseTimes::upload);
-      device_->ranker.rank({*parts_[i].layout, slot(i).memory.data()}, queries, top,
-                           parts_[i].rankings, phases);
+      state_->ranker.rank({*shards_[i].layout, slot(i).memory.data()}, queries, top,
+                          shards_[i].rankings, phases);
       start_copy(i + slot_count);
     }
     // The tables of a huge query may have passed what was set aside.
@@ -97,7 +125,7 @@ class StreamVariant : public Variant {
 
   Footprint footprint() const override {
     Footprint bytes;
-    for (const Part& part : parts_) bytes.streamed += part.layout->bytes();
+    for (const Shard& shard : shards_) bytes.streamed += shard.layout->bytes();
     bytes.host = bytes.streamed;
     bytes.device = device_bytes();
     return bytes;
@@ -106,9 +134,9 @@ class StreamVariant : public Variant {
  private:
   static constexpr std::size_t slot_count = 2;
 
-  struct Part {
+  struct Shard {
     std::unique_ptr<cuda::Layout> layout;
-    cuda::PinnedBuffer<Byte> bytes;
+    std::shared_ptr<void> stored;
     Rankings rankings;
   };
 
@@ -118,73 +146,75 @@ class StreamVariant : public Variant {
   };
 
   /// What can be made only once the GPU is chosen.
-  struct Device {
-    Device(const cuda::MakeKernel& make, const Options& options) : ranker(make, options) {}
+  struct GpuState {
+    GpuState(const cuda::MakeKernel& make, const Options& options) : ranker(make, options) {}
 
     std::array<Slot, slot_count> slots;
     cuda::Ranker ranker;
     cuda::Stream copies;
   };
 
-  Slot& slot(std::size_t part) { return device_->slots[part % slot_count]; }
+  Slot& slot(std::size_t shard) { return state_->slots[shard % slot_count]; }
 
   std::uint64_t device_bytes() const {
-    std::uint64_t bytes = device_->ranker.working_bytes();
-    for (const Slot& each : device_->slots) bytes += each.memory.bytes();
+    std::uint64_t bytes = state_->ranker.working_bytes();
+    for (const Slot& each : state_->slots) bytes += each.memory.bytes();
     return bytes;
   }
 
   [[noreturn]] void refuse(std::uint64_t needed) const {
-    throw OutOfMemory("needs " + format_bytes(needed) +
-                      " of GPU memory even in parts, and may use " + format_bytes(limit_));
+    throw OutOfMemory(fmt::format("needs {} of GPU memory even in shards, and may use {}",
+                                  format_bytes(needed), format_bytes(limit_)));
   }
 
   void lay_out(const std::vector<CollectionView>& views) {
-    parts_.clear();
+    shards_.clear();
     ranked_.clear();
     for (const CollectionView& view : views) {
-      parts_.emplace_back().layout = device_->ranker.lay_out(view);
-      ranked_.push_back({&parts_.back().rankings, view.first() - views[0].first()});
+      shards_.emplace_back().layout = state_->ranker.lay_out(view);
+      ranked_.push_back({&shards_.back().rankings, view.first() - views[0].first()});
     }
   }
 
   std::size_t slot_bytes(std::size_t number) const {
     std::size_t largest = 0;
-    for (std::size_t i = number; i < parts_.size(); i += slot_count) {
-      largest = std::max(largest, parts_[i].layout->bytes());
+    for (std::size_t i = number; i < shards_.size(); i += slot_count) {
+      largest = std::max(largest, shards_[i].layout->bytes());
     }
     return largest;
   }
 
-  void store_parts() {
+  void store_shards(std::size_t items) {
     for (std::size_t i = 0; i < slot_count; ++i) slot(i).memory.reserve(slot_bytes(i));
-    for (std::size_t i = 0; i < parts_.size(); ++i) {
-      parts_[i].bytes.reserve(parts_[i].layout->bytes());
-      cuda::store_layout(*parts_[i].layout, parts_[i].bytes.data(), slot(i).memory.data());
+    std::vector<std::size_t> sizes;
+    sizes.reserve(shards_.size());
+    for (const Shard& shard : shards_) sizes.push_back(shard.layout->bytes());
+    // A search pins its query's tables and its rankings.
+    const std::size_t for_searching = (std::size_t{4} << 20U) + items * sizeof(Hit);
+    const HostBlocks blocks = allocate_blocks(sizes, for_searching, cuda::allocate_pinned);
+    for (std::size_t i = 0; i < shards_.size(); ++i) {
+      shards_[i].stored = blocks[i];
+      cuda::store_layout(*shards_[i].layout, static_cast<Byte*>(blocks[i].get()),
+                         slot(i).memory.data());
     }
   }
 
-  void start_copy(std::size_t part) {
-    if (part >= parts_.size()) return;
-    cuda::upload(slot(part).memory.data(), parts_[part].bytes.data(), parts_[part].bytes.size(),
-                 device_->copies);
-    slot(part).filled.record(device_->copies);
+  void start_copy(std::size_t shard) {
+    if (shard >= shards_.size()) return;
+    cuda::upload(slot(shard).memory.data(), static_cast<const Byte*>(shards_[shard].stored.get()),
+                 shards_[shard].layout->bytes(), state_->copies);
+    slot(shard).filled.record(state_->copies);
   }
 
   unsigned gpu_ = 0;
   std::uint64_t limit_ = 0;
-  std::deque<Part> parts_;
+  std::deque<Shard> shards_;
   std::vector<RankedPart> ranked_;
-  std::unique_ptr<Device> device_;
+  std::unique_ptr<GpuState> state_;
 };
 
 Footprint estimate(CollectionView items, const Options& options) {
-  const Needs needs(items, options);
-  const std::uint64_t limit = options.has("memory_limit") ? options.bytes("memory_limit") : ~0ULL;
-  Footprint bytes;
-  bytes.host = bytes.streamed = needs(items);
-  bytes.device = needs.fixed() + std::min(bytes.host, 2 * needs.slot_budget(bytes.host, limit));
-  return bytes;
+  return Needs(items, options).footprint(items, given_limit(options));
 }
 
 }  // namespace

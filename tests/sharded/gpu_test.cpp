@@ -1,7 +1,10 @@
-// The options that cut a GPU's work into parts, blocks or devices leave the ranking as it is.
+// The options that cut a GPU's work into shards, blocks or devices leave the ranking as it is.
+#include <future>
+
 #include "graphcode/errors.hpp"
 #include "impl/registry.hpp"
 #include "tests/sharded/fixtures.hpp"
+#include "tests/sharded/pretended_gpu.hpp"
 
 namespace graphcode::testing {
 namespace {
@@ -15,6 +18,8 @@ class OnGpu : public ::testing::Test {
         find_variant(builtin_variants(), "sharded/stream")->skip_reason();
     if (!skip_reason.empty()) GTEST_SKIP() << skip_reason;
   }
+
+  void TearDown() override { pretended_gpu() = {}; }
 
   static const Collection& items() {
     static const Collection collection = articles(5000);
@@ -53,6 +58,58 @@ TEST_F(OnGpu, EveryKernelStreamsUnderALimit) {
 TEST_F(OnGpu, ALimitBelowOnePartIsOutOfMemory) {
   EXPECT_THROW(prepared("sharded/stream", {{"memory_limit", "1000"}}), OutOfMemory);
   EXPECT_THROW(prepared("sharded/stream", {{"of", "sequential/sparse"}}), Unsupported);
+}
+
+TEST_F(OnGpu, StreamsWhereTheLayoutCannotBePinned) {
+  const Collection many = articles(40000);
+  pretended_gpu().most_pinned_at_once = 8 << 20;
+  const auto variant = find_variant(builtin_variants(), "sharded/stream")->prepared(many, {});
+  ASSERT_GT(pretended_gpu().refused_pins, 0);
+  expect_exact(*variant, many);
+}
+
+TEST_F(OnGpu, AnIntegratedGpuMayTakeTheFileCachesMemory) {
+  pretended_gpu().reports_no_free_memory = true;
+  EXPECT_THROW(prepared("sharded/stream", {}), OutOfMemory);
+  pretended_gpu().is_integrated = true;
+  expect_exact(*prepared("sharded/stream", {}), items());
+}
+
+// Each asks for more than was announced, on another thread than the one that prepared it.
+TEST_F(OnGpu, AnyThreadMaySearchPastTheExpectedTop) {
+  for (const char* name : {"sharded/stream", "sharded/devices"}) {
+    for (const char* of : {"cuda/sparse", "cuda/index"}) {
+      SCOPED_TRACE(std::string(name) + " of " + of);
+      auto variant =
+          find_variant(builtin_variants(), name)->prepared(items(), {2, {{"of", of}}, 5});
+      std::async(std::launch::async, [&] { expect_exact(*variant, items()); }).get();
+      std::async(std::launch::async, [&] { variant.reset(); }).get();
+    }
+  }
+}
+
+TEST(Estimates, CountHostMemoryWithoutAGpu) {
+  const VariantInfo& devices = *find_variant(builtin_variants(), "sharded/devices");
+  if (devices.skip_reason() == "built without CUDA") GTEST_SKIP() << devices.skip_reason();
+  const Collection collection = articles(500);
+  const auto estimate = [&](const char* name, const Values& values) {
+    const VariantInfo& info = *find_variant(builtin_variants(), name);
+    return info.estimate(collection, Options{2, values}.with_defaults(info.options));
+  };
+  const std::uint64_t on_cpu = estimate("openmp/index", {}).host;
+  if (on_cpu == 0) GTEST_SKIP() << "built without OpenMP";
+  EXPECT_GE(estimate("sharded/devices", {{"of", "cuda/index"}}).host, on_cpu);
+  // Three shares for the default `gpus+cpu` imply two GPUs.
+  const Footprint all_on_cpu =
+      estimate("sharded/devices", {{"of", "cuda/index"}, {"shares", "0+0+1"}});
+  EXPECT_GE(all_on_cpu.host, on_cpu);
+  EXPECT_EQ(all_on_cpu.device,
+            estimate("sharded/devices",
+                     {{"of", "cuda/index"}, {"devices", "0+1+cpu"}, {"shares", "0+0+1"}})
+                .device);
+  const Footprint streaming = estimate("sharded/stream", {{"of", "cuda/index"}});
+  EXPECT_GT(streaming.streamed, 0U);
+  EXPECT_GE(streaming.host, std::max(streaming.streamed, estimate("cuda/index", {}).host));
 }
 
 // One GPU listed twice stands in for two.

@@ -1,60 +1,77 @@
-#include "impl/sharded/team.hpp"
+#include "impl/sharded/device_group.hpp"
 
 #include <algorithm>
 #include <chrono>
 #include <limits>
 #include <utility>
 
-#include "impl/sharded/parts.hpp"
+#include "impl/sharded/split.hpp"
 
 namespace graphcode::sharded {
 
-double Team::steady_seconds() {
+double DeviceGroup::steady_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-void leave_a_thread_for_each_gpu(std::vector<Member>& members) {
+void leave_a_thread_for_each_gpu(std::vector<Device>& devices) {
   const auto gpus = static_cast<unsigned>(std::count_if(
-      members.begin(), members.end(), [](const Member& one) { return one.variant->uses_gpu; }));
-  for (Member& member : members) {
-    if (member.variant->uses_gpu) continue;
-    member.options.threads = std::max(member.options.threads, gpus + 1) - gpus;
+      devices.begin(), devices.end(), [](const Device& one) { return one.variant->uses_gpu; }));
+  for (Device& device : devices) {
+    if (device.variant->uses_gpu) continue;
+    device.options.threads = std::max(device.options.threads, gpus + 1) - gpus;
   }
 }
 
-Team::Team(std::vector<Member> members, std::function<double()> clock)
-    : members_(std::move(members)),
-      clock_(std::move(clock)),
-      shards_(members_.size()),
-      workers_(members_.size() - 1) {}
+Footprint estimate_group(const std::vector<Device>& devices, CollectionView items,
+                         const std::vector<double>& shares) {
+  const std::vector<CollectionView> views =
+      shares.empty() ? std::vector(devices.size(), items) : split_by_shares(items, shares);
+  Footprint total;
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    const VariantInfo& variant = *devices[i].variant;
+    const Footprint own =
+        variant.estimate(views[i], devices[i].options.with_defaults(variant.options));
+    total.host = shares.empty() ? std::max(total.host, own.host) : total.host + own.host;
+    total.device = shares.empty() ? std::max(total.device, own.device) : total.device + own.device;
+  }
+  return total;
+}
 
-void Team::assign(const std::vector<CollectionView>& parts) {
+DeviceGroup::DeviceGroup(std::vector<Device> devices, std::function<double()> clock)
+    : devices_(std::move(devices)),
+      clock_(std::move(clock)),
+      shards_(devices_.size()),
+      threads_(devices_.size() - 1) {}
+
+void DeviceGroup::assign(const std::vector<CollectionView>& views) {
   for (Shard& shard : shards_) shard.variant.reset();
   ranked_.clear();
   for (std::size_t i = 0; i < shards_.size(); ++i) {
-    shards_[i].items = parts[i];
-    shards_[i].variant = members_[i].variant->prepared(parts[i], members_[i].options);
-    ranked_.push_back({&shards_[i].rankings, parts[i].first() - parts[0].first()});
+    shards_[i].items = views[i];
+    shards_[i].variant = devices_[i].variant->prepared(views[i], devices_[i].options);
+    ranked_.push_back({&shards_[i].rankings, views[i].first() - views[0].first()});
   }
 }
 
-void Team::share_out(CollectionView items, const std::vector<double>& shares) {
+void DeviceGroup::share_out(CollectionView items, const std::vector<double>& shares) {
   assign(split_by_shares(items, shares));
 }
 
-std::vector<double> Team::time_members(Span<const Query> queries) {
+std::vector<double> DeviceGroup::time_devices(Span<const Query> queries) {
   constexpr int passes = 3;
-  constexpr std::size_t top = 10;
+  // The default says nothing about the job, and most jobs ask for a short ranking.
+  const std::size_t expected = devices_.front().options.expected_top;
+  const std::size_t top = expected == top_all ? 10 : std::max<std::size_t>(expected, 1);
   std::vector<double> best(shards_.size(), std::numeric_limits<double>::max());
   for (int pass = 0; pass < passes; ++pass) {
-    rank_parts(queries, top, false);
+    rank_shards(queries, top, false);
     for (std::size_t i = 0; i < best.size(); ++i) best[i] = std::min(best[i], shards_[i].seconds);
   }
   return best;
 }
 
 // A GPU's time is far from proportional to its items, so a sample gives only the first guess.
-void Team::balance(CollectionView items) {
+void DeviceGroup::balance(CollectionView items) {
   constexpr std::size_t sample_items = 20000;
   constexpr std::size_t query_count = 4;
   constexpr int rounds = 3;
@@ -71,7 +88,7 @@ void Team::balance(CollectionView items) {
   }
   assign(std::vector(shards_.size(), items.slice(0, std::min(items.size(), sample_items))));
   for (int round = 0; round < rounds; ++round) {
-    const std::vector<double> seconds = time_members(queries);
+    const std::vector<double> seconds = time_devices(queries);
     const auto [least, most] = std::minmax_element(seconds.begin(), seconds.end());
     if (round > 0 && *most <= *least * tolerated_spread) return;
     for (std::size_t i = 0; i < speeds.size(); ++i) {
@@ -81,7 +98,7 @@ void Team::balance(CollectionView items) {
   }
 }
 
-void Team::rank_parts(Span<const Query> queries, std::size_t top, bool with_phases) {
+void DeviceGroup::rank_shards(Span<const Query> queries, std::size_t top, bool with_phases) {
   const auto rank = [&](Shard& shard) {
     shard.phases = {};
     const double start = clock_();
@@ -90,8 +107,8 @@ void Team::rank_parts(Span<const Query> queries, std::size_t top, bool with_phas
   };
   std::vector<std::future<void>> done;
   done.reserve(shards_.size());
-  for (std::size_t i = 0; i < workers_.size(); ++i) {
-    done.push_back(workers_[i].start([&, i] { rank(shards_[i]); }));
+  for (std::size_t i = 0; i < threads_.size(); ++i) {
+    done.push_back(threads_[i].start([&, i] { rank(shards_[i]); }));
   }
   done.push_back(std::async(std::launch::deferred, [&] { rank(shards_.back()); }));
   // All must finish before any failure is thrown, since they use this frame.
@@ -99,8 +116,9 @@ void Team::rank_parts(Span<const Query> queries, std::size_t top, bool with_phas
   for (std::future<void>& each : done) each.get();
 }
 
-void Team::search(Span<const Query> queries, std::size_t top, Rankings& out, PhaseTimes* phases) {
-  rank_parts(queries, top, phases != nullptr);
+void DeviceGroup::search(Span<const Query> queries, std::size_t top, Rankings& out,
+                         PhaseTimes* phases) {
+  rank_shards(queries, top, phases != nullptr);
   if (phases != nullptr) {
     const PhaseTimes& slowest =
         std::max_element(shards_.begin(), shards_.end(), [](const Shard& a, const Shard& b) {
@@ -116,7 +134,7 @@ void Team::search(Span<const Query> queries, std::size_t top, Rankings& out, Pha
   merging.lap(&PhaseTimes::order);
 }
 
-Footprint Team::footprint() const {
+Footprint DeviceGroup::footprint() const {
   Footprint total;
   for (const Shard& shard : shards_) {
     total.host += shard.variant->footprint().host;

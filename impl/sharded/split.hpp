@@ -1,4 +1,4 @@
-// Ways to cut a collection into consecutive parts.
+// Ways to cut a collection into consecutive shards.
 #pragma once
 
 #include <functional>
@@ -8,11 +8,11 @@
 
 namespace graphcode::sharded {
 
-/// One part for each share, with items in proportion. The shares are not negative, nor all zero.
+/// One shard for each share, with items in proportion. The shares are not negative, nor all zero.
 std::vector<CollectionView> split_by_shares(CollectionView items,
                                             const std::vector<double>& shares);
 
-/// Parts, none empty, that each take at most `budget` bytes, unless one is a single item.
+/// Shards, none empty, that each take at most `budget` bytes, unless one is a single item.
 std::vector<CollectionView> split_to_fit(CollectionView items, std::uint64_t budget,
                                          const std::function<std::uint64_t(CollectionView)>& bytes);
 

@@ -10,12 +10,12 @@
 namespace graphcode::sharded {
 
 /// A thread that outlives its tasks: starting one for each search would cost more than a search.
-class Worker {
+class TaskThread {
  public:
-  Worker() : thread_([this] { serve(); }) {}
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  ~Worker() {
+  TaskThread() : thread_([this] { serve(); }) {}
+  TaskThread(const TaskThread&) = delete;
+  TaskThread& operator=(const TaskThread&) = delete;
+  ~TaskThread() {
     {
       const std::lock_guard<std::mutex> lock(mutex_);
       stopping_ = true;
