@@ -3,7 +3,7 @@
 # checkout's root.
 #
 #   CMAKE_ARGS   further arguments for configuring, such as -DGRAPHCODE_CUDA=OFF
-#   JOBS         compilers at once; by default one a core, with 1.5 GB of memory for each
+#   JOBS         compilers at once; by default one per core, with 1.5 GB of memory for each
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 root=$PWD
@@ -58,9 +58,11 @@ need_packages() {
   done
   ((${#missing[@]})) || return 0
   say "Installing with apt-get: ${missing[*]}"
+  # apt fails if another apt is at work, so scripts that run side by side take turns.
+  local in_turn=(as_root flock "$root/scripts")
   # One broken source among many fails the update, though the rest may serve.
-  as_root apt-get update -qq || true
-  as_root env DEBIAN_FRONTEND=noninteractive \
+  "${in_turn[@]}" apt-get update -qq || true
+  "${in_turn[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
@@ -76,8 +78,10 @@ need_python() {
   cp pyproject.toml "$installed"
 }
 
+is_release() { grep -qsx "VERSION_CODENAME=$1" /etc/os-release; }
+
 # JetPack 4, the last for the Jetson Nano, is Ubuntu 18.04.
-is_jetpack_4() { grep -qsx 'VERSION_CODENAME=bionic' /etc/os-release; }
+is_jetpack_4() { is_release bionic; }
 
 is_jetson() { [[ -e /etc/nv_tegra_release ]]; }
 
@@ -93,6 +97,8 @@ need_toolchain() {
   else
     need_packages "${portable_packages[@]}" "${recent_packages[@]}"
   fi
+  # Ubuntu 22.04's own nvcc fails with its g++ 11. CMake finds g++ 10 once it is there.
+  if is_release jammy && [[ -x /usr/bin/nvcc ]]; then need_packages g++-10; fi
 }
 
 need_test_toolchain() {
@@ -131,10 +137,10 @@ need_program() {
     need_python plots
   fi
   if ! has_gpu; then
-    say "No NVIDIA GPU here, so the CUDA variants are left out"
+    say "No working NVIDIA GPU was found, so the CUDA variants are left out"
+    # A driver that needs a reboot explains itself here.
+    if have nvidia-smi; then say "nvidia-smi says: $(nvidia-smi -L 2>&1)"; fi
     cuda=OFF
-  elif ! find_nvcc >/dev/null; then
-    say "There is a GPU but no nvcc: install the CUDA Toolkit to get the CUDA variants"
   fi
   say "Building build/graphcode"
   configure build -DGRAPHCODE_TESTS=OFF -DGRAPHCODE_CUDA=$cuda
