@@ -1,11 +1,11 @@
 # shellcheck shell=bash disable=SC2154
-# Compilers as old as the Jetson Nano's, which today's distributions lack and conda-forge has.
+# Compilers from conda-forge that are older or newer than the system's.
 
 # need_conda_packages NAME PACKAGE...: installs them into build-tools/NAME.
 need_conda_packages() {
   local prefix=$tools/$1 client
   [[ $(cat "$prefix/installed" 2>/dev/null) != "$*" ]] || return 0
-  [[ $(uname -m) == x86_64 ]] || skip "the old compilers are packaged for x86-64"
+  [[ $(uname -m) == x86_64 ]] || skip "these compilers are packaged for x86-64"
   client=$(type -P micromamba mamba conda | sed -n 1p) || true
   [[ $client ]] || skip "needs micromamba, mamba or conda to install ${*:2}"
   say "Installing into $prefix: ${*:2}"
@@ -20,6 +20,23 @@ need_gcc_8() {
   need_conda_packages gcc-8 gxx_linux-64=8.5
   # shellcheck disable=SC2034
   gcc_8=$tools/gcc-8/bin/x86_64-conda-linux-gnu-
+}
+
+# wrap_compilers PREFIX [FLAG]...: writes $work/gcc and $work/g++, which run ${PREFIX}gcc and
+# ${PREFIX}g++ with the system's C library and linker. The system's packages of the dependencies
+# were built against those. What lies in $work/runtime is preferred to the compiler's own files.
+wrap_compilers() {
+  local driver libraries=/usr/lib/x86_64-linux-gnu
+  mkdir -p "$work/runtime"
+  ln -sf /usr/bin/ld "$work/runtime/ld"
+  # conda-forge's own specs would make programs load its libraries in place of the system's.
+  "${1}gcc" -dumpspecs >"$work/specs"
+  for driver in gcc g++; do
+    printf '#!/usr/bin/env bash\nexec %s"$@"\n' "$(printf '%q ' "$1$driver" -specs="$work/specs" \
+      --sysroot=/ -idirafter /usr/include/x86_64-linux-gnu -B"$work/runtime" -B$libraries \
+      "${@:2}")" >"$work/$driver"
+    chmod +x "$work/$driver"
+  done
 }
 
 # Compiles each .cu file into $work/objects. CUDA 12.0 is the oldest nvcc that conda-forge has.

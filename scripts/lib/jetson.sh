@@ -26,7 +26,8 @@ from_source() {
   git -c advice.detachedHead=false clone --quiet --depth 1 --branch "$2" \
     "https://github.com/$1" "$work"
   cmake -S "$work/$3" -B "$work/out" -G Ninja -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=OFF \
-    -DCMAKE_INSTALL_PREFIX="$jetson_prefix" -DCMAKE_INSTALL_LIBDIR=lib "${@:4}" >&2
+    -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_INSTALL_PREFIX="$jetson_prefix" \
+    -DCMAKE_INSTALL_LIBDIR=lib "${@:4}" >&2
   build "$work/out" install
   touch "$work/installed"
 }

@@ -1,16 +1,18 @@
 # shellcheck shell=bash
-# Runs checks one after another and counts them, keeping those that could not run apart.
+# Runs a script's steps, times them, and counts those that passed, failed or could not run.
 skip_status=77
-passed=() failed=() skipped=()
 
-# Ends a check that cannot run here.
+forget_steps() { passed=() failed=() skipped=(); }
+forget_steps
+
+# Ends a step that cannot run here.
 skip() {
   say "Skipped: $*"
   exit $skip_status
 }
 
-# tally NAME COMMAND...
-tally() {
+# run_step NAME COMMAND...
+run_step() {
   local status started=$SECONDS
   say "$1"
   # Within `if` or `||`, bash would ignore errexit throughout the command.
@@ -22,6 +24,7 @@ tally() {
   status=$?
   set -e
   local entry="$1 ($((SECONDS - started)) s)"
+  say "Finished: $entry"
   case $status in
     0) passed+=("$entry") ;;
     "$skip_status") skipped+=("$entry") ;;
@@ -29,11 +32,13 @@ tally() {
   esac
 }
 
-# Prints the outcome, and fails if a check did.
-close_tally() {
+# Prints the outcome, and fails if a step did.
+report_steps() {
   ((${#passed[@]} == 0)) || printf 'passed   %s\n' "${passed[@]}"
   ((${#skipped[@]} == 0)) || printf 'skipped  %s\n' "${skipped[@]}"
   ((${#failed[@]} == 0)) || printf 'FAILED   %s\n' "${failed[@]}"
   echo "${0##*/}: ${#passed[@]} passed, ${#failed[@]} failed, ${#skipped[@]} skipped"
   ((${#failed[@]} == 0))
 }
+
+stop_if_a_step_failed() { ((${#failed[@]} == 0)) || report_steps || exit 1; }
