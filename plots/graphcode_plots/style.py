@@ -13,8 +13,8 @@ INK, MUTED, FAINT, GRID = "#1c2128", "#59626d", "#aab1ba", "#e7eaee"
 Fill = Literal["full", "none", "left", "bottom", "right", "top"]
 Dashes = tuple[float, ...]
 
-# In the ladder's order. The colours are from the colour-blind-safe sets of Okabe and Ito and of
-# Paul Tol; each idea has its own marker too, so that nothing depends on colour alone.
+# In the ladder's order. Most colours are from the colour-blind-safe sets of Okabe and Ito and of
+# Paul Tol. Marker and fill differ too, so that nothing depends on colour alone.
 _IDEAS = {
     "thesis": ("#3b4048", "o"),
     "dense": ("#999933", "p"),
@@ -85,7 +85,7 @@ def styles_of(variants: Iterable[str]) -> dict[str, Style]:
     # The first of equally good shifts is taken, so a variant without a clash keeps its look.
     looks = range(len(_OTHER_COLOURS) * len(_OTHER_MARKERS))
     for variant in sorted(set(variants), key=lambda name: (not _is_ours(name), name)):
-        if _is_ours(variant) or len(styles) >= len(looks):
+        if _is_ours(variant) or len(styles) >= len(looks):  # Past that, no look may be free.
             styles[variant] = style_of(variant)
         else:
             styles[variant] = min((style_of(variant, shift) for shift in looks), key=similarity)

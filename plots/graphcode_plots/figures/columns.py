@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from graphcode_plots import text
-from graphcode_plots.chart import Axis, Cell, Column, Formatter
+from graphcode_plots.chart import Axis, Cell, Column, Formatter, Table
 from graphcode_plots.estimates import Estimate
 from graphcode_plots.figures.selection import without
-from graphcode_plots.results import Point, options_text
+from graphcode_plots.results import Point, Run, options_text
 
 SIZE_AXIS = Axis("Items in the collection", text.short_count)
 TIME_AXIS = Axis("Time per query", text.seconds)
@@ -27,6 +29,13 @@ def variant_cells(point: Point, *varying: str) -> tuple[Cell, Cell]:
 
 def status(point: Point) -> str:
     return " ".join([point.status, *point.flags])
+
+
+def speedup_table(run: Run, points: Iterable[Point]) -> Table:
+    return Table(
+        [*VARIANT, ITEMS, TIME, SPEEDUP, STATUS],
+        [(*variant_cells(p), p.items, p.time, run.baselines.speedup(p), status(p)) for p in points],
+    )
 
 
 def failure(point: Point) -> str:

@@ -60,9 +60,7 @@ def _chart(
     table, lines = Table(COLUMNS), []
     for series in groups.values():
         values = curve(series, dimensions.get, lambda p: p.time and p.time.times(1 / p.items))
-        line = labels.line(values, text.seconds)
-        line.value = line.value if edge in values else ""
-        lines.append((series[0], line))
+        lines.append((series[0], labels.line(values, text.seconds, edge)))
         table.rows += [
             (*columns.variant_cells(point), dimension, point.items, time, columns.status(point))
             for dimension, (point, time) in sorted(values.items())

@@ -9,7 +9,7 @@ from dataclasses import replace
 from graphcode_plots import text
 from graphcode_plots.chart import Formatter, Line, Row
 from graphcode_plots.estimates import Estimate
-from graphcode_plots.figures.columns import failure, value_text
+from graphcode_plots.figures.columns import failure
 from graphcode_plots.figures.selection import TUNING, Curve, grouped, without
 from graphcode_plots.results import Options, Point, options_text
 from graphcode_plots.style import Style, styles_of
@@ -66,17 +66,9 @@ class Labels:
     def style(self, point: Point) -> Style:
         """Where a variant has several lines, those with more unusual options are thinner."""
         if point.variant not in self._places:
-            candidates = sorted(
-                dict.fromkeys(
-                    without(candidate, *TUNING) for candidate in self._by_variant[point.variant]
-                ),
-                key=lambda settings: sum(
-                    self._usual.get(name) != value for name, value in settings
-                ),
-            )
-            self._places[point.variant] = {
-                candidate: place for place, candidate in enumerate(candidates)
-            }
+            kinds = dict.fromkeys(without(s, *TUNING) for s in self._by_variant[point.variant])
+            ordered = sorted(kinds, key=lambda s: sum(self._usual.get(k) != v for k, v in s))
+            self._places[point.variant] = {kind: place for place, kind in enumerate(ordered)}
         place = self._places[point.variant][without(point.settings, *self._varying, *TUNING)]
         return replace(self._styles[point.variant], weight=max(0.55**place, 0.3))
 
@@ -86,19 +78,17 @@ class Labels:
         note = f"Unless labelled otherwise, variants that have these settings use {usual}."
         return [note] if usual else []
 
-    def line(self, values: Curve, formatter: Formatter) -> Line:
-        """A series by its x. It is labelled with its last value, and with each kind of gap."""
+    def line(self, values: Curve, formatter: Formatter, edge: int = 0) -> Line:
+        """A series, labelled with its value at x = `edge` and with each kind of gap."""
         first = next(iter(values.values()))[0]
         points = {x: y for x, (point, y) in sorted(values.items()) if y or not point.time}
-        last = max((x for x, y in points.items() if y), default=0)
         remarks = [self.options(first)] if self.options(first) else []
         gaps = grouped((x for x, y in points.items() if not y), lambda x: failure(values[x][0]))
         for cause, xs in gaps.items():
             onwards = len(xs) > 1 and xs == [x for x in points if x >= xs[0]]
             where = text.listed(map(text.short_count, xs[:1] if onwards else xs), 3)
             remarks.append(f"×\u00a0{cause} {'from' if onwards else 'at'}\u00a0{where}")
-        # The column of values is read as those at the right edge.
-        value = value_text(points[last], formatter) if last and last == max(points) else ""
+        value = formatter(last.value) if (last := points.get(edge)) else ""
         return Line(first.variant, self.style(first), points, value, remarks)
 
     def row(self, point: Point, value: Estimate | None, *cells: str) -> Row:

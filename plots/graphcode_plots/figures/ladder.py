@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from graphcode_plots import text
-from graphcode_plots.chart import Chart, Row, Rows, Table
+from graphcode_plots.chart import Chart, Row, Rows
 from graphcode_plots.estimates import Estimate, exact, ratio
 from graphcode_plots.figures import captions, columns
 from graphcode_plots.figures.labels import Labels
@@ -20,7 +20,7 @@ def ladder(experiment: Experiment) -> Iterator[Chart]:
     if not any(point.time for point in shown):
         return
     labels, batched = Labels(shown), experiment.workload.batched
-    table = Table([*columns.VARIANT, columns.ITEMS, columns.TIME, columns.SPEEDUP, columns.STATUS])
+    table = columns.speedup_table(run, shown)
     base, rows, keys = run.baselines.of(shown[0]), [], []
     for point in shown:
         speedup = run.baselines.speedup(point)
@@ -30,9 +30,6 @@ def ladder(experiment: Experiment) -> Iterator[Chart]:
         ]
         cells += [columns.value_text(ratio(exact(1), point.time), text.digits)] * batched
         rows.append(labels.row(point, point.time, *cells))
-        table.rows.append(
-            (*columns.variant_cells(point), items, point.time, speedup, columns.status(point))
-        )
     for letter, entry, seconds in captions.reported_figures(run, lambda e: e.seconds):
         if entry.items == items:
             cells = [text.seconds(seconds), ""] + [""] * batched

@@ -30,7 +30,7 @@ COLUMNS = (
 
 
 @dataclass
-class _MachineResults:
+class _Results:
     """One machine's points, and its baselines."""
 
     name: str
@@ -58,9 +58,7 @@ def compare(runs: Sequence[Run], baseline_machine: str | None) -> Iterator[Chart
         tag = "-" + text.slug("-".join(dataset.identity)) if place else ""
         by_machine = list(grouped(group, lambda run: run.machine).values())
         for workload, suffix in merging.shared_workloads(by_machine):
-            comparison = _Comparison(
-                _results_by_machine(by_machine, workload), workload, baseline_machine
-            )
+            comparison = _Comparison(_results(by_machine, workload), workload, baseline_machine)
             for chart in (*comparison.at_one_size(), *comparison.over_sizes()):
                 yield replace(chart, name=chart.name + tag + suffix)
 
@@ -69,9 +67,7 @@ def _coverage(runs: Sequence[Run]) -> tuple[int, int]:
     return len({run.machine for run in runs}), sum(len(run.points) for run in runs)
 
 
-def _results_by_machine(
-    by_machine: Sequence[Sequence[Run]], workload: Workload
-) -> list[_MachineResults]:
+def _results(by_machine: Sequence[Sequence[Run]], workload: Workload) -> list[_Results]:
     """Each machine is shown with one set of queries: the one that most others have too."""
     by_queries = [
         grouped(
@@ -93,7 +89,7 @@ def _results_by_machine(
         if groups
     ]
     baseline = Counter(run.baseline for runs in chosen for run in runs).most_common(1)[0][0]
-    machines: list[_MachineResults] = []
+    machines: list[_Results] = []
     for runs in chosen:
         name = runs[0].machine.name
         same_name = sum(other.runs[0].machine.name == name for other in machines)
@@ -105,45 +101,41 @@ def _results_by_machine(
             for point in filter(run.is_baseline, run.points)
         )
         name += f" ({same_name + 1})" if same_name else ""
-        machines.append(
-            _MachineResults(name, runs, merging.latest_points(runs, workload), baselines)
-        )
+        machines.append(_Results(name, runs, merging.latest_points(runs, workload), baselines))
     return machines
 
 
 class _Comparison:
-    def __init__(
-        self, machines: list[_MachineResults], workload: Workload, choice: str | None
-    ) -> None:
+    def __init__(self, machines: list[_Results], workload: Workload, choice: str | None) -> None:
         self.machines, self.workload = machines, workload
         self.runs = [run for machine in machines for run in machine.runs]
-        self.sizes = Counter(n for e in machines for n in {p.items for p in e.points if p.time})
+        self.sizes = Counter(n for m in machines for n in {p.items for p in m.points if p.time})
         timed = [point for machine in machines for point in machine.points if point.time]
         # By default, the baseline that serves most points.
         reference = max(
-            machines, key=lambda e: (e.name == choice, sum(bool(e.baselines.of(p)) for p in timed))
+            machines, key=lambda m: (m.name == choice, sum(bool(m.baselines.of(p)) for p in timed))
         )
         self.reference = None if choice == OWN else reference
 
-    def _baseline(self, machine: _MachineResults, point: Point) -> Point | None:
+    def _baseline(self, machine: _Results, point: Point) -> Point | None:
         return (self.reference or machine).baselines.of(point)
 
-    def _speedup(self, machine: _MachineResults, point: Point) -> Estimate | None:
+    def _speedup(self, machine: _Results, point: Point) -> Estimate | None:
         return (self.reference or machine).baselines.speedup(point)
 
     def _baseline_sentence(self, points: Sequence[Point]) -> str:
-        def sentence(machine: _MachineResults) -> str:
+        def sentence(machine: _Results) -> str:
             used = filter(None, map(machine.baselines.of, points))
             largest = max(used, key=lambda baseline: baseline.items, default=None)
             return captions.baseline_sentence(largest, machine.name)
 
         if self.reference:
             return f"All speedups are over one machine's baseline. {sentence(self.reference)}"
-        each = " ".join(sentence(e) for e in self.machines if any(map(e.baselines.of, points)))
+        each = " ".join(sentence(m) for m in self.machines if any(map(m.baselines.of, points)))
         return f"Each machine's speedups are over its own baseline. {each}"
 
     def _chart(
-        self, body: list[Panel] | Rows, shown: Sequence[tuple[_MachineResults, Point]], data: str
+        self, body: list[Panel] | Rows, shown: Sequence[tuple[_Results, Point]], data: str
     ) -> Chart:
         points = [point for _, point in shown]
         table = Table(COLUMNS)
@@ -173,12 +165,12 @@ class _Comparison:
 
     def at_one_size(self) -> Iterator[Chart]:
         def preference(items: int) -> tuple[int, int, int]:
-            at_size = [(e, p) for e in self.machines for p in e.points if p.items == items]
-            with_baseline = {e.name for e, p in at_size if self._baseline(e, p)}
+            at_size = [(m, p) for m in self.machines for p in m.points if p.items == items]
+            with_baseline = {m.name for m, p in at_size if self._baseline(m, p)}
             return self.sizes[items], len(with_baseline), items
 
         items = max(self.sizes, key=preference)
-        shown = [(e, point) for e in self.machines for point in best_at(e.points, items)]
+        shown = [(m, point) for m in self.machines for point in best_at(m.points, items)]
         labels, rows = Labels(point for _, point in shown), []
         for machine, point in shown:
             speedup = columns.value_text(self._speedup(machine, point), text.factor)
@@ -188,15 +180,15 @@ class _Comparison:
             rows.append(replace(row, group=machine.heading()))
         if self.sizes[items] > 1:
             body = Rows(columns.TIME_AXIS, ["Time", "Speedup"], rows)
-            said = self.reference and any(self._baseline(e, point) for e, point in shown)
+            said = self.reference and any(self._baseline(m, point) for m, point in shown)
             chart = self._chart(body, shown, "" if said else f"{text.counted(items, 'item')} of ")
-            absent = [e.name for e in self.machines if not best_at(e.points, items)]
+            absent = [m.name for m in self.machines if not best_at(m.points, items)]
             chart.notes += [f"Not run at this size: {text.listed(absent)}."] if absent else []
             yield replace(chart, name="machines", title="Machines side by side")
 
     def over_sizes(self) -> Iterator[Chart]:
         chosen = [
-            (e, size_series(p for p in e.points if self._baseline(e, p))) for e in self.machines
+            (m, size_series(p for p in m.points if self._baseline(m, p))) for m in self.machines
         ]
         shown = [(machine, point) for machine, series in chosen for point in flat(series)]
         if len({p.items for _, p in shown if p.time}) < 2 or sum(bool(s) for _, s in chosen) < 2:
@@ -212,6 +204,6 @@ class _Comparison:
                 )
         chart = self._chart(panels, shown, "")
         chart.notes += captions.no_baseline_notes(
-            [p for e in self.machines for p in e.points if p.time and not self._speedup(e, p)]
+            [p for m in self.machines for p in m.points if p.time and not self._speedup(m, p)]
         )
         yield replace(chart, name="machines-size", title="Speedup on each machine")

@@ -109,8 +109,7 @@ def _weak(study: Sequence[Run], workload: Workload) -> Iterator[Chart]:
         _, start = min((count, t) for count, (_, t) in sweep.items() if t)
         shares = {count: (point, ratio(start, t)) for count, (point, t) in sorted(sweep.items())}
         for panel, values in ((time, sweep), (efficiency, shares)):
-            line = labels.line(values, panel.y.formatter)
-            panel.lines.append(replace(line, value=line.value if counts[-1] in values else ""))
+            panel.lines.append(labels.line(values, panel.y.formatter, counts[-1]))
         table.rows += [
             (
                 *columns.variant_cells(point),

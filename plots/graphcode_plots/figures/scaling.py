@@ -80,8 +80,7 @@ def _add_sweep(
         [f"{text.percent(serial)} serial"] if serial is not None else [],
     )
     for panel, values, remark in zip(panels, (speedups, efficiencies), remarks):
-        line = labels.line(values, panel.y.formatter)
-        line.value = line.value if max(panel.ideal) in line.points else ""
+        line = labels.line(values, panel.y.formatter, max(panel.ideal))
         panel.lines.append(replace(line, remarks=[*line.remarks, *remark]))
 
 

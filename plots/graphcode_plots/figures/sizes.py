@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from graphcode_plots.chart import Axis, Chart, Line, Mark, Panel, Table
+from graphcode_plots.chart import Axis, Chart, Line, Mark, Panel
 from graphcode_plots.estimates import Estimate
 from graphcode_plots.figures import captions, columns
 from graphcode_plots.figures.labels import Labels
@@ -36,8 +36,7 @@ def size_lines(
     """Only the lines that reach the size `edge` are labelled with a value."""
     lines = []
     for series in all_series:
-        line = labels.line(curve(series, lambda point: point.items, value), axis.formatter)
-        line.value = line.value if edge in line.points else ""
+        line = labels.line(curve(series, lambda point: point.items, value), axis.formatter, edge)
         lines += [(series[0], line)] if line.points else []
     return lines
 
@@ -84,11 +83,7 @@ def _chart(
         Panel(title, columns.SIZE_AXIS, axis, lines, marks=marks, heading=f"at {edge:,} items")
         for title, lines in split(size_lines(all_series, labels, axis, value, edge))
     ]
-    table = Table([*columns.VARIANT, columns.ITEMS, columns.TIME, columns.SPEEDUP, columns.STATUS])
-    table.rows += [
-        (*columns.variant_cells(p), p.items, p.time, run.baselines.speedup(p), columns.status(p))
-        for p in shown
-    ]
+    table = columns.speedup_table(run, shown)
     table.rows += [
         (entry.label, entry.source, entry.items or None, entry.seconds, entry.speedup, entry.kind)
         for _, entry, _ in reported
