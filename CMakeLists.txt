@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
-project(graphcode VERSION 0.1.0 LANGUAGES C CXX)
+project(graphcode VERSION 0.2.0 LANGUAGES C CXX)
 
 option(GRAPHCODE_TESTS "Build the tests" ON)
+option(GRAPHCODE_PYTHON_MODULE "Build the Python package, which needs Python 3.10 and nanobind" OFF)
 option(GRAPHCODE_FUZZ "Build the libFuzzer targets, with clang" OFF)
 option(GRAPHCODE_WERROR "Treat warnings as errors" OFF)
 
@@ -46,6 +47,10 @@ foreach(folder IN LISTS library_folders)
 endforeach()
 add_subdirectory(impl)
 include(Install)
+
+if(GRAPHCODE_PYTHON_MODULE)
+  add_subdirectory(python)
+endif()
 
 if(GRAPHCODE_FUZZ)
   add_subdirectory(tests/fuzz)

@@ -6,7 +6,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
-find_package(graphcode 0.1 REQUIRED)
+find_package(graphcode 0.2 REQUIRED)
 graphcode_program(my-bench main.cpp sorted.cpp)
 if(graphcode_HAS_CUDA)
   target_sources(my-bench PRIVATE block.cu)

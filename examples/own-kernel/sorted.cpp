@@ -1,11 +1,10 @@
 // Looks each of an item's terms and edges up in search trees of the query's.
 #include <algorithm>
+#include <graphcode/variant.hpp>
 #include <map>
 #include <set>
 #include <utility>
 #include <vector>
-
-#include "core/variant.hpp"
 
 namespace graphcode {
 namespace {

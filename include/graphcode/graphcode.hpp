@@ -7,6 +7,8 @@
 #include "graphcode/collection.hpp"
 #include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
+#include "graphcode/program.hpp"
 #include "graphcode/ranking.hpp"
+#include "graphcode/run.hpp"
 #include "graphcode/searcher.hpp"
 #include "graphcode/variant.hpp"

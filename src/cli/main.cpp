@@ -1,6 +1,3 @@
-#include "cli/program.hpp"
-#include "impl/registry.hpp"
+#include "graphcode/program.hpp"
 
-int main(int argc, char** argv) {
-  return graphcode::cli::run_program(argc, argv, graphcode::builtin_variants());
-}
+int main(int argc, char** argv) { return graphcode::cli::run_program(argc, argv); }

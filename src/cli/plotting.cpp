@@ -10,6 +10,7 @@
 #include <iostream>
 #include <system_error>
 
+#include "core/program_path.hpp"
 #include "graphcode/errors.hpp"
 
 namespace graphcode::cli {
@@ -21,7 +22,7 @@ namespace fs = std::filesystem;
 /// That reaches the checkout from build/ or build/release/, and the prefix from bin/.
 fs::path near_program(const fs::path& relative) {
   std::error_code ignored;
-  fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  fs::path folder = fs::path(program_path()).parent_path();
   for (int level = 0; level < 2 && !folder.empty(); ++level) {
     folder = folder.parent_path();
     if (fs::exists(folder / relative, ignored)) return folder / relative;

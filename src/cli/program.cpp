@@ -1,4 +1,4 @@
-#include "cli/program.hpp"
+#include "graphcode/program.hpp"
 
 #include <CLI/CLI.hpp>
 #include <iostream>

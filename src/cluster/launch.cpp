@@ -7,6 +7,7 @@
 
 #include "cluster/variants.hpp"
 #include "core/parallel.hpp"
+#include "core/program_path.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
 
@@ -22,7 +23,7 @@ std::uint64_t from_mpirun(const std::string& what, std::uint64_t otherwise) {
 
 /// Beside a built program, or in an installed one's lib/.
 fs::path module_path() {
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path folder = fs::path(program_path()).parent_path();
   for (const fs::path& place : {folder, folder.parent_path() / "lib/graphcode"}) {
     if (fs::exists(place / "graphcode-mpi.so")) return place / "graphcode-mpi.so";
   }

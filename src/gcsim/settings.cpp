@@ -6,9 +6,9 @@
 #include "core/parallel.hpp"
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
+#include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
 #include "import/ascii.hpp"
-#include "io/generator.hpp"
 
 namespace graphcode::gcsim {
 namespace {

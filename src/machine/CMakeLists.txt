@@ -2,6 +2,9 @@ set(GRAPHCODE_COMMIT "" CACHE STRING "The commit that results name; by default g
 
 graphcode_library(machine)
 target_link_libraries(graphcode_machine PUBLIC graphcode_core PRIVATE ${CMAKE_DL_LIBS})
+set_source_files_properties(at_start.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_options(graphcode_machine INTERFACE
+  $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:LINKER:--undefined=graphcode_note_starting_cores>)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
 set(cxx "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")

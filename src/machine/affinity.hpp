@@ -1,6 +1,11 @@
 #pragma once
 
+#include <sched.h>
+
 namespace graphcode::machine {
+
+/// Filled in by at_start.cpp. It stays empty in a process whose executable does not link us.
+extern cpu_set_t starting_cores;
 
 /// Gives this thread back the cores that the process started with. Call it first in a program.
 ///

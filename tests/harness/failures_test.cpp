@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "cli/program.hpp"
+#include "graphcode/program.hpp"
 #include "tests/harness/support.hpp"
 
 namespace graphcode::harness {

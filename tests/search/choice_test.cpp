@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
 #include "impl/registry.hpp"
-#include "io/generator.hpp"
 
 namespace graphcode::search {
 namespace {

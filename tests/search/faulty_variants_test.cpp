@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <fstream>
 
-#include "cli/program.hpp"
 #include "core/reference.hpp"
 #include "graphcode/errors.hpp"
+#include "graphcode/program.hpp"
 #include "io/atomic_file.hpp"
 
 namespace graphcode {

@@ -3,8 +3,8 @@
 #include <future>
 
 #include "core/reference.hpp"
+#include "graphcode/dataset.hpp"
 #include "graphcode/graphcode.hpp"
-#include "io/generator.hpp"
 
 namespace graphcode {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/reference.hpp"
-#include "io/generator.hpp"
+#include "graphcode/dataset.hpp"
 
 namespace graphcode::testing {
 

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "graphcode/dataset.hpp"
 #include "graphcode/variant.hpp"
 #include "harness/json.hpp"
-#include "io/generator.hpp"
 
 namespace graphcode::harness {
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/program_path.hpp"
 #include "harness/config/spelling.hpp"
 #include "harness/config/yaml_tree.hpp"
 #include "io/file.hpp"
@@ -33,7 +34,7 @@ std::vector<ConfigFile> configs_at(const fs::path& path) {
 /// Beside a checkout's build/ or build/release/, or an installation's bin/.
 fs::path bundled_folder() {
   std::error_code error;
-  const fs::path above = fs::read_symlink("/proc/self/exe", error).parent_path().parent_path();
+  const fs::path above = fs::path(program_path()).parent_path().parent_path();
   for (const fs::path& folder :
        {above / "share/graphcode/configs", above / "configs", above.parent_path() / "configs"}) {
     if (fs::is_directory(folder, error)) return folder;

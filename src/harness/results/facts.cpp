@@ -10,6 +10,7 @@
 #include <stdexcept>
 
 #include "core/parallel.hpp"
+#include "core/program_path.hpp"
 #include "machine/build_info.hpp"
 #include "machine/gpu.hpp"
 #include "machine/host.hpp"
@@ -30,7 +31,7 @@ std::string hex(std::uint64_t hash) {
 /// Tells apart two builds of one commit with uncommitted changes.
 std::string program_hash() {
   std::ostringstream bytes;
-  bytes << std::ifstream("/proc/self/exe", std::ios::binary).rdbuf();
+  bytes << std::ifstream(program_path(), std::ios::binary).rdbuf();
   return hex(std::hash<std::string>()(bytes.str()));
 }
 
