@@ -1,4 +1,7 @@
-"""The commands that pip installs. Each becomes the compiled program, which lies in this package."""
+"""The commands that pip installs. Each becomes the compiled program.
+
+They stand apart from the package `graphcode`, whose import would delay every command.
+"""
 
 import os
 import signal
@@ -13,7 +16,7 @@ def _become(name: str) -> NoReturn:
     # Python ignores these signals, and the program would inherit that.
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored, signal.SIG_DFL)
-    os.execv(Path(__file__).parent / "bin" / "graphcode", [name, *sys.argv[1:]])
+    os.execv(Path(__file__).parents[1] / "graphcode" / "bin" / "graphcode", [name, *sys.argv[1:]])
 
 
 def graphcode() -> NoReturn:

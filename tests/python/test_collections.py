@@ -1,0 +1,144 @@
+"""Making, editing and saving collections from Python."""
+
+import json
+import pickle
+
+import networkx as nx
+import numpy as np
+import pytest
+import scipy.sparse
+
+import graphcode as gc
+
+DICTIONARY = ["person", "hat", "dog"]
+MATRIX = [[1, 2, 3], [0, 1, 0], [3, 0, 1]]
+
+
+def directed():
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from(
+        [("Person", "hat", 2), ("Person", "dog", "3"), ("dog", "Person", 3.0)], weight="type"
+    )
+    return graph
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        (DICTIONARY, MATRIX),
+        (np.array(DICTIONARY), np.array(MATRIX, float)),
+        (DICTIONARY, np.asfortranarray(MATRIX)),
+        (DICTIONARY, scipy.sparse.csr_matrix(MATRIX)),
+        {"dictionary": DICTIONARY, "matrix": MATRIX},
+        directed(),
+        gc.GraphCode.from_edges(
+            [("person", "hat", "wears"), ("person", "dog", 3), ("dog", "person", 3)],
+            types={"wears": 2},
+        ),
+    ],
+    ids=["lists", "floats", "columns", "sparse", "json", "networkx", "edges"],
+)
+def test_every_way_to_give_an_item_gives_the_same_one(item):
+    code = gc.Collection({"a": item})["a"]
+    assert (code.dictionary, code.matrix.tolist()) == (DICTIONARY, MATRIX)
+    assert gc.GraphCode.from_networkx(code.to_networkx()) == code
+    assert pickle.loads(pickle.dumps(code)) == code
+
+
+def test_an_undirected_edge_runs_both_ways_between_the_nodes_labels():
+    graph = nx.path_graph(2)
+    graph.nodes[0]["label"] = "Traffic Light"
+    edges = gc.GraphCode.from_networkx(graph).edges
+    assert edges == [("traffic light", "1", 1), ("1", "traffic light", 1)]
+
+
+def test_an_item_follows_the_rules_of_a_file(tmp_path):
+    raw = {"dictionary": ["Dog", "cat", "dog"], "matrix": [[0, 0, 7], [5, 1, 6], [0, 4, 2]]}
+    (tmp_path / "a.gc").write_text(json.dumps(raw))
+    assert gc.GraphCode(**raw) == gc.GraphCode.read(tmp_path / "a.gc")
+    assert gc.GraphCode(**raw).dictionary == ["dog", "cat"]
+
+
+@pytest.mark.parametrize(
+    ("item", "cause"),
+    [
+        ((["a"], [[-1]]), "holds -1"),
+        ((["a"], [[0.5]]), "holds 0.5"),
+        ((["a"], [[65536]]), "holds 65536"),
+        ((["a"], [[float("nan")]]), "holds nan"),
+        ((["a"], [["x"]]), "must hold numbers"),
+        ((["a", "b"], [[1, 0], [1]]), "differ in length"),
+        ((["a", "b"], [[1, 0, 0, 1]]), r"shape \(1, 4\), for 2 terms"),
+        (("ab", np.eye(2)), "list of terms"),
+        (([1], [[1]]), "must be text"),
+        (nx.Graph([("a", "b", {"type": "on"})]), "types={'on': 2}"),
+        (nx.Graph([("a", "b", {"type": 70000})]), "from 0 to 65535"),
+        (nx.empty_graph(4097), "4,?096"),
+        (5, "not this int"),
+    ],
+)
+def test_a_bad_item_is_refused_with_its_name_and_the_cause(item, cause):
+    with pytest.raises(gc.InputError, match=f"item 'bad': .*{cause}"):
+        gc.Collection({"good": ([], []), "bad": item})
+
+
+def test_names_are_found_in_any_order_and_with_any_bytes(tmp_path):
+    names = ["zebra", "caf\udce9", "naïve", "apple"]
+    items = gc.Collection([([f"term{i}"], [[1]]) for i in range(4)], names)
+    items.save(tmp_path / "a.gcpack")
+    loaded = gc.load(tmp_path / "a.gcpack")
+    assert list(loaded.names) == names
+    assert [loaded.index(name) for name in names] == [0, 1, 2, 3]
+    assert loaded[-1] == loaded["apple"] != loaded[0]
+    assert "pear" not in loaded
+    with pytest.raises(KeyError, match="no item is called 'pear'"):
+        loaded["pear"]
+    with pytest.raises(IndexError):
+        loaded[4]
+
+
+def test_edits_give_what_building_afresh_gives():
+    a, b, c = (gc.GraphCode.from_edges([tuple(ends)]) for ends in ("xy", "yz", "zw"))
+    start = gc.Collection({"a": a, "b": b})
+    before = start.content_hash()
+    edits = [
+        (start.add({"c": c}), {"a": a, "b": b, "c": c}),
+        (start.replace({"a": c}), {"a": c, "b": b}),
+        (start.drop("a"), {"b": b}),
+        (gc.join(gc.Collection({"c": c}), start), {"c": c, "a": a, "b": b}),
+    ]
+    for edited, expected in edits:
+        assert edited.content_hash() == gc.Collection(expected).content_hash() != before
+        assert edited.vocabulary == gc.Collection(expected).vocabulary
+    assert start.content_hash() == before
+    for edit, given in ((start.add, {"a": c}), (start.replace, {"q": c}), (start.drop, "q")):
+        with pytest.raises(gc.InputError, match=r"'[aq]'"):
+            edit(given)
+
+
+def test_generated_items_stay_labelled():
+    made_up = gc.generate("wapo", 3)
+    own = gc.Collection({"own": directed()})
+    assert not own.generated
+    assert own.add(made_up).generated
+    assert gc.Collection({"copy": made_up[1]}).generated
+
+
+def test_arrays_outlive_their_collection_and_cannot_change_it():
+    arrays = gc.Collection([(DICTIONARY, MATRIX), (["hat"], [[1]])]).arrays()
+    assert arrays.terms.tolist() == [2, 1, 0, 1]
+    assert arrays.edge_keys().tolist() == [2 * 3 + 1, 2 * 3 + 0, 0 * 3 + 2]
+    assert [one.terms.tolist() for one in arrays] == [[2, 1, 0], [1]]
+    with pytest.raises(ValueError, match="read-only"):
+        arrays.terms[0] = 9
+
+
+def test_loading_names_the_cause_or_warns_of_what_it_left_out(tmp_path):
+    with pytest.raises(gc.InputError, match=r"missing.*No such file"):
+        gc.load(tmp_path / "missing")
+    gc.generate("wapo", 2).save(tmp_path / "items")
+    (tmp_path / "items" / "bad.gc").write_text("{")
+    with pytest.raises(gc.InputError, match=r"bad\.gc"):
+        gc.load(tmp_path / "items")
+    with pytest.warns(UserWarning, match=r"left out: 1, such as .*bad\.gc"):
+        assert len(gc.load(tmp_path / "items", skip_invalid=True)) == 2

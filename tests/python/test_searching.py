@@ -1,0 +1,150 @@
+"""Searching from Python: the answers, threads and Ctrl-C."""
+
+import csv
+import io
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import graphcode as gc
+
+
+@pytest.fixture(scope="module")
+def articles():
+    return gc.generate("wapo", 300)
+
+
+def by_definition(items, query, top):
+    terms, edges = set(query.dictionary), set(query.edges)
+    ends = {edge[:2] for edge in edges}
+    rows = []
+    for index, item in enumerate(items):
+        theirs = item.edges
+        shared = len(ends & {edge[:2] for edge in theirs}), len(edges & set(theirs))
+        rows.append((index, len(terms & set(item.dictionary)), *shared))
+    return sorted(rows, key=lambda row: row[1:], reverse=True)[:top]
+
+
+def rows_of(hits):
+    return list(zip(hits.items, hits.terms, hits.edges, hits.types, strict=True))
+
+
+@pytest.mark.parametrize("variant", ["auto", "openmp/index", "sequential/thesis", "python/scipy"])
+def test_hits_are_those_of_the_definition(articles, variant):
+    searcher = gc.Searcher(articles, variant=variant)
+    queries = [articles[42], gc.generate("wapo", 1, seed=9)[0], gc.GraphCode([], [])]
+    for top in (10, None):
+        expected = [by_definition(articles, query, top) for query in queries]
+        assert [rows_of(searcher.search(query, top=top)) for query in queries] == expected
+        assert [rows_of(hits) for hits in searcher.search_each(queries, top)] == expected
+
+
+def test_hits_and_neighbours_are_those_of_the_commands(articles, graphcode, tmp_path):
+    articles.save(tmp_path / "a.gcpack")
+    searcher = gc.Searcher(articles)
+    name = articles.names[7]
+    printed = graphcode("search", tmp_path / "a.gcpack", name, "--format", "csv").stdout
+    rows = list(csv.DictReader(io.StringIO(printed)))
+    for hits in (searcher.search(name), searcher.search_each(articles)[7]):
+        assert hits.names.tolist() == [row["name"] for row in rows]
+        for ratio in ("m_f", "m_fr", "m_rt"):
+            assert getattr(hits, ratio) == pytest.approx([float(r[ratio]) for r in rows], abs=1e-4)
+    printed = graphcode("knn", tmp_path / "a.gcpack", "--top", 2, "--out", "-").stdout
+    frame = searcher.knn(2).to_frame()[["query", "rank", "name", "terms", "edges", "types"]]
+    frame["query"] = np.array(articles.names)[frame["query"]]
+    assert frame.to_csv(index=False) == printed
+
+
+def test_an_empty_collection_or_batch_gives_empty_arrays(articles):
+    assert gc.Searcher(gc.Collection()).search(articles[0]).names.shape == (0,)
+    assert gc.Searcher(gc.Collection()).knn().items.shape == (0, 0)
+    assert gc.Searcher(articles).search_each([]).m_f.shape == (0, 10)
+
+
+def test_a_text_query_warns_of_the_words_that_it_leaves_out(source_dir):
+    sample = gc.load(source_dir / "datasets/sample")
+    with pytest.warns(UserWarning, match="zebra"):
+        query = sample.text_query("The ferry and the zebra")
+    assert gc.Searcher(sample).search(query, 1).names[0] == "ferry.gc"
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "cause"),
+    [
+        (lambda c: gc.Searcher(c, "quick"), gc.UsageError, "no variant is called 'quick'"),
+        (lambda c: gc.Searcher(c, "sequential/index", tile=1), gc.UsageError, "from 32"),
+        (lambda c: gc.Searcher(c, "sequential/index", tyle=64), gc.UsageError, "'tyle'"),
+        (lambda c: gc.Searcher(c, threads=0), gc.UsageError, "threads must be at least 1"),
+        (lambda c: gc.Searcher("a.gcpack"), gc.UsageError, "needs a Collection"),
+        (lambda c: gc.Searcher(c).search(c[0], top=-1), gc.UsageError, "top must be at least 1"),
+        (lambda c: gc.Searcher(c).search(c[0], top=2.5), gc.UsageError, "whole number"),
+        (lambda c: gc.Searcher(c).search("nobody"), KeyError, "no item is called 'nobody'"),
+    ],
+)
+def test_a_mistake_raises_an_exception_that_names_it(articles, call, kind, cause):
+    with pytest.raises(kind, match=cause):
+        call(articles)
+
+
+def test_threads_share_one_searcher(articles):
+    searcher = gc.Searcher(articles, "openmp/index")
+    expected = searcher.search_each(articles, 5).items
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda item: searcher.search(item, 5).items, articles))
+    assert np.array_equal(found, expected)
+
+
+def test_a_quick_search_releases_the_gil(articles):
+    """With so long an interval, another thread runs only when the GIL is given up freely."""
+    searcher = gc.Searcher(articles, "sequential/sparse")
+    searcher.search(articles[0])
+    ready, ran = threading.Event(), []
+    other = threading.Thread(target=lambda: ran.append(ready.wait()))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        other.start()
+        ready.set()
+        assert any(searcher.search(articles[0]) and ran for _ in range(100_000))
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [
+        "slow.knn()",
+        "slow.search(huge, 1)",
+        "gc.run(dataset=items, variants='sequential/thesis', repetitions=9000, time_limit=900)",
+    ],
+    ids=["knn", "search", "run"],
+)
+def test_ctrl_c_ends_a_long_call_and_python_goes_on(python, endless):
+    script = f"""
+import os, signal, threading, graphcode as gc, graphcode_plots
+signal.signal(signal.SIGINT, signal.default_int_handler)
+items = gc.generate("wapo", 20000)
+huge = gc.GraphCode.from_edges([], items.vocabulary[:4096])
+slow = gc.Searcher(items, "sequential/thesis")
+threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    {endless}
+except KeyboardInterrupt:
+    print("then", gc.Searcher(items, "sequential/sparse").search(items[3], 1).items[0])
+"""
+    with python("-c", script) as process:
+        try:
+            assert process.communicate(timeout=60)[0].endswith("then 3\n")
+        finally:
+            process.kill()
+    assert process.returncode == 0
+
+
+def test_importing_under_omp_proc_bind_keeps_every_core(python, monkeypatch):
+    monkeypatch.setenv("OMP_PROC_BIND", "true")
+    script = "from os import sched_getaffinity as f; a = f(0); import graphcode; print(a == f(0))"
+    assert python("-c", script).communicate()[0] == "True\n"
