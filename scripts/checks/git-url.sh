@@ -7,3 +7,4 @@ url=$(python3 -c 'import pathlib; print(pathlib.Path.cwd().as_uri())')
 CMAKE_BUILD_PARALLEL_LEVEL=$(job_count) "$work/venv/bin/pip" install --quiet --no-cache-dir \
   "git+$url@$(git rev-parse HEAD)"
 try_installed "$work/venv/bin"
+try_python_example "$work/venv"

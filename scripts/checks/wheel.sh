@@ -8,3 +8,4 @@ CMAKE_BUILD_PARALLEL_LEVEL=$(job_count) "$work/venv/bin/pip" wheel --quiet --no-
   --wheel-dir "$work/dist" .
 "$work/venv/bin/pip" install --quiet "$work"/dist/*.whl
 try_installed "$work/venv/bin"
+try_python_example "$work/venv"

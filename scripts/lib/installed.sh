@@ -14,7 +14,20 @@ try_installed() (
   [[ $(wc -l <output.csv) == 20 ]] || die "gcsim did not rank its 20 items"
 )
 
+# try_python_example VENV: runs the example notebook in a Jupyter kernel.
+try_python_example() (
+  local away
+  away=$(mktemp -d)
+  trap 'rm -rf "$away"' EXIT
+  "$1/bin/pip" install --quiet ipykernel nbclient networkx
+  cp examples/python/own-graphs.ipynb "$away"
+  cd "$away" || exit
+  "$1/bin/jupyter" execute own-graphs.ipynb
+  grep -q '^mine/numpy,.*,ok,' results/*/*/summary.csv || die "the notebook timed no variant"
+  [[ $(find results -name '*.png') ]] || die "the notebook drew no figure"
+)
+
 new_venv() {
-  need_packages ca-certificates python3 python3-venv
+  need_packages ca-certificates python3 python3-dev python3-venv
   python3 -m venv --clear "$1"
 }

@@ -12,6 +12,7 @@ unit_of() {
     # Each has its own entry point, instruction set or device code.
     */main.cpp | tests/fuzz/*.cpp | */simd/* | *.cu) echo "$1" ;;
     *.cuh) echo headers.cu ;;
+    tests/promises/* | examples/*) echo "$1" ;;
     src/*/* | impl/*/* | tests/*/*) cut -d/ -f1,2 <<<"$1" ;;
     *) echo "${1%%/*}" ;;
   esac
@@ -32,14 +33,16 @@ tidy() (
   local units file unit
   mkdir -p build-lint
   units=$(mktemp -d build-lint/XXXXXX)
-  trap 'rm -rf "$units"' EXIT
+  trap 'rm -rf "$units" "$units.compat"' EXIT
   while read -r file; do
     unit=$(unit_of "$file")
     echo "#include \"$file\"  // NOLINT(bugprone-suspicious-include)" >>"$units/${unit//\//-}"
   done
+  # The programs in tests/promises include headers by their old names.
+  cmake -Dforwarders="$root/$units.compat" -P cmake/compat/Forwarders.cmake
   # omp.h comes with g++.
   printf '%s\n' -std=c++17 -Wall -Wextra "-I$root"{,/include,/src} \
-    "-idirafter$(g++ -print-file-name=include)" \
+    "-idirafter$(g++ -print-file-name=include)" "-isystem$root/$units.compat" \
     '-DGRAPHCODE_SOURCE_DIR=""' '-DGRAPHCODE_VERSION=""' '-DFAKE_NVML=""' "$@" \
     >"$units/compile_flags.txt"
   pkg-config --cflags-only-I ompi-c | xargs -n 1 | sed 's/^-I/-isystem/' \
@@ -53,7 +56,13 @@ tidy() (
 tidy_host() {
   need_tool "$clang_tidy"
   need_test_toolchain
-  printf '%s\n' "$@" | { grep -vE "$needs_toolkit" || true; } | tidy
+  need_packages python3-dev
+  need_python lint
+  local python nanobind
+  python=$(.venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
+  nanobind=$(.venv/bin/python -m nanobind --include_dir)
+  printf '%s\n' "$@" | { grep -vE "$needs_toolkit" || true; } |
+    tidy "-isystem$python" "-isystem$nanobind"
 }
 
 tidy_cuda() {
