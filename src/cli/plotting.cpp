@@ -1,15 +1,14 @@
 #include "cli/plotting.hpp"
 
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <system_error>
 
+#include "cli/child_process.hpp"
 #include "core/program_path.hpp"
 #include "graphcode/errors.hpp"
 
@@ -69,26 +68,14 @@ std::vector<std::string> environment_for(const Python& python) {
   return entries;
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-int run_and_wait(std::vector<std::string> command, std::vector<std::string> environment) {
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, command.front().c_str(), nullptr, nullptr,
-                                 pointers_to(command).data(), pointers_to(environment).data());
-  if (error != 0) {
-    throw InputError("cannot start " + command.front() +
-                     " to draw the figures: " + std::generic_category().message(error) +
-                     "; set GRAPHCODE_PYTHON to a Python 3.9 or later that has matplotlib");
-  }
+int run_python(const std::vector<std::string>& command, const Python& python) {
   int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) throw std::system_error(errno, std::generic_category(), "waitpid");
+  try {
+    status = run_child(command, environment_for(python));
+  } catch (const std::system_error& error) {
+    throw InputError("cannot start " + python.interpreter +
+                     " to draw the figures: " + error.code().message() +
+                     "; set GRAPHCODE_PYTHON to a Python 3.9 or later that has matplotlib");
   }
   if (WIFSIGNALED(status))
     throw InputError("drawing was stopped by signal " + std::to_string(WTERMSIG(status)));
@@ -106,7 +93,7 @@ int draw_figures(const std::vector<std::string>& results, const std::string& out
   command.emplace_back("--");
   command.insert(command.end(), results.begin(), results.end());
   std::cout.flush();  // What was printed so far comes before what Python prints.
-  return run_and_wait(std::move(command), environment_for(python));
+  return run_python(command, python);
 }
 
 }  // namespace graphcode::cli

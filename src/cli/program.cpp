@@ -8,6 +8,7 @@
 #include "cluster/launch.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
+#include "io/signals.hpp"
 #include "machine/affinity.hpp"
 
 namespace graphcode::cli {
@@ -103,6 +104,8 @@ void Arguments::number(const std::string& name, std::optional<double>& value,
 
 int run_program(int argc, const char* const* argv, const Registry& variants) {
   machine::restore_starting_affinity();
+  clean_up_on_signals();
+  explain_crashes_on_changed_packs();
   CLI::App app("Graph Code Bench: exact Graph Code search, verified and timed.", "graphcode");
   app.set_version_flag("--version", "graphcode " GRAPHCODE_VERSION);
   app.require_subcommand(0, 1);

@@ -2,11 +2,12 @@
 
 #include <iosfwd>
 
-#include "gcsim/searcher.hpp"
+#include "gcsim/service.hpp"
 
 namespace graphcode::gcsim {
 
 /// Answers queries until `quit` or the end of `in`. Each replaces output.csv in the working folder.
-void run_console(Searcher& searcher, std::istream& in, std::ostream& out);
+/// A query that fails throws, so that no script takes the old file for its answer.
+void run_console(Service& service, std::istream& in, std::ostream& out);
 
 }  // namespace graphcode::gcsim

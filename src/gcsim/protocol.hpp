@@ -38,10 +38,11 @@ class RequestBuffer {
   std::string pending_;
 };
 
-/// One element of a reply's array: valid JSON whatever bytes `name` holds.
-std::string hit_as_json(std::string_view name, const Metrics& metrics);
+/// An element of a reply's array is this, the item's name as a JSON string, and json_hit_end().
+constexpr std::string_view json_hit_start = R"({"gc_filename":)";
+std::string json_hit_end(const Metrics& metrics);
 
-/// One line of output.csv.
-std::string hit_as_csv(ItemIndex index, const Metrics& metrics);
+/// A line of output.csv is the item's index and this.
+std::string csv_hit_end(const Metrics& metrics);
 
 }  // namespace graphcode::gcsim

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstddef>
 
-#include "gcsim/searcher.hpp"
+#include "gcsim/service.hpp"
 #include "gcsim/socket.hpp"
 
 namespace graphcode::gcsim {
@@ -13,8 +13,7 @@ struct ServerLimits {
   std::chrono::seconds idle;  ///< For a client that neither asks nor takes its reply.
 };
 
-/// Serves the clients of `listener`, each on its own thread. No client can end it: it leaves only
-/// by the exception of a search that failed.
-[[noreturn]] void serve(const Socket& listener, Searcher& searcher, const ServerLimits& limits);
+/// Serves the clients of `listener`, each on its own thread. No client or query can end it.
+[[noreturn]] void serve(const Socket& listener, Service& service, const ServerLimits& limits);
 
 }  // namespace graphcode::gcsim

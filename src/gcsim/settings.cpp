@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/parallel.hpp"
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/dataset.hpp"
@@ -114,24 +113,28 @@ std::vector<std::string> apply_properties(std::string_view text, const std::stri
   return warnings;
 }
 
-Algorithm choose_algorithm(const std::string& name, const Registry& variants) {
-  Algorithm chosen{find_variant(variants, name), {usable_cores(), {}}};
+SearcherOptions choose_algorithm(const std::string& name, const Registry& variants) {
+  SearcherOptions chosen;
+  chosen.variant = name;
+  chosen.job.top = top_all;
+  if (name == "auto") return chosen;
   std::string names;
   for (const ThesisAlgorithm& algorithm : thesis_algorithms) {
     names += std::string(algorithm.name) + ", ";
     if (name != algorithm.name) continue;
-    chosen = {find_variant(variants, algorithm.variant), {algorithm.threads, {}}};
-    if (algorithm.sort != nullptr) chosen.options.values["sort"] = algorithm.sort;
-    if (chosen.variant == nullptr) {
-      throw Unsupported(name + " needs " + algorithm.variant + ", which this build lacks");
-    }
+    chosen.variant = algorithm.variant;
+    chosen.threads = algorithm.threads;
+    if (algorithm.sort != nullptr) chosen.options["sort"] = algorithm.sort;
   }
-  if (chosen.variant == nullptr) {
+  const VariantInfo* variant = find_variant(variants, chosen.variant);
+  if (variant == nullptr && chosen.variant != name)
+    throw Unsupported(name + " needs " + chosen.variant + ", which this build lacks");
+  if (variant == nullptr) {
     throw UsageError(
         (name.empty() ? "no algorithm" : "unknown algorithm '" + printable(name) + "'") +
-        "; give -a one of " + names + "or a name from `graphcode variants`");
+        "; give -a one of " + names + "auto, or a name from `graphcode variants`");
   }
-  const std::string skip_reason = chosen.variant->skip_reason();
+  const std::string skip_reason = variant->skip_reason();
   if (!skip_reason.empty()) throw Unsupported(name + " cannot run here: " + skip_reason);
   return chosen;
 }

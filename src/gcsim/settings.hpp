@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "graphcode/dataset.hpp"
-#include "graphcode/variant.hpp"
+#include "graphcode/searcher.hpp"
 
 namespace graphcode::gcsim {
 
@@ -24,14 +24,9 @@ struct Settings {
 std::vector<std::string> apply_properties(std::string_view text, const std::string& file,
                                           Settings& settings);
 
-struct Algorithm {
-  const VariantInfo* variant;
-  Options options;
-};
-
-/// Takes one of the thesis's names or a variant's. Throws UsageError, or Unsupported if it cannot
-/// run here.
-Algorithm choose_algorithm(const std::string& name, const Registry& variants);
+/// Takes one of the thesis's names, a variant's, or `auto`. Throws UsageError, or Unsupported if it
+/// cannot run here.
+SearcherOptions choose_algorithm(const std::string& name, const Registry& variants);
 
 /// The first `count` readable items of the folder, or as many simulated ones.
 Dataset load_items(const Settings& settings, const ProgressCallback& progress);

@@ -2,21 +2,22 @@
 // Missing parent folders are made. Every failure is an InputError that names the target.
 #pragma once
 
+#include <cstdint>
+#include <future>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "io/file.hpp"
+#include "io/staging.hpp"
 
 namespace graphcode {
 
-/// A file that takes the place of `path` on commit(), and is dropped without it.
-/// A device or a pipe, such as /dev/stdout, is written directly.
+/// A file that takes the place of `path` on commit(), and is dropped without it. A device, a pipe
+/// or a file that is already open, such as /dev/stdout, is written directly, where it stands.
 class AtomicFile {
  public:
   explicit AtomicFile(std::string path);
-  AtomicFile(const AtomicFile&) = delete;
-  AtomicFile& operator=(const AtomicFile&) = delete;
-  ~AtomicFile();
 
   /// Buffered, so small pieces are fine.
   void write(std::string_view bytes);
@@ -24,12 +25,16 @@ class AtomicFile {
 
  private:
   void check(bool succeeded) const;
+  void open_beside_target();
+  void start_writeback();
 
   std::string path_;
-  std::string target_;   ///< With links followed; empty when writing directly.
-  std::string staging_;  ///< Empty while the file has no name.
+  std::string target_;              ///< With links followed; empty when writing directly.
+  std::optional<Staging> staging_;  ///< Empty while the file has no name.
   std::string buffer_;
   Descriptor file_;
+  std::uint64_t bytes_since_writeback_ = 0;
+  std::future<void> writeback_;  ///< After `file_`, so that it ends before the file is closed.
 };
 
 void write_file_atomically(const std::string& path, std::string_view bytes);
@@ -39,20 +44,17 @@ void write_file_atomically(const std::string& path, std::string_view bytes);
 class AtomicFolder {
  public:
   explicit AtomicFolder(std::string path);
-  AtomicFolder(const AtomicFolder&) = delete;
-  AtomicFolder& operator=(const AtomicFolder&) = delete;
-  ~AtomicFolder();
 
-  /// Where the files are until commit().
-  const std::string& staging_path() const { return staging_; }
   /// Adds a file at a relative path that stays inside the folder. Safe from several threads.
   void write(const std::string& name, std::string_view bytes) const;
   void commit();
 
  private:
+  void check(bool succeeded, const std::string& name = "") const;
+
   std::string path_;
   std::string target_;
-  std::string staging_;
+  Staging staging_;
   Descriptor folder_;
 };
 

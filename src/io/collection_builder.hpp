@@ -34,7 +34,8 @@ class CollectionBuilder {
   ~CollectionBuilder();
 
   /// Calls `fill` on this thread. Safe from several threads, which then share no lock. Batches
-  /// are ordered by `position`: distinct numbers, gaps allowed. Dozens of items a batch are enough.
+  /// are ordered by `position`: distinct numbers, gaps allowed. Dozens of items per batch are
+  /// enough.
   void add_batch(std::uint64_t position, const std::function<void(ItemBatch&)>& fill);
 
   /// Call once, after the last add_batch() has returned. Runs on all usable cores.

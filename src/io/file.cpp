@@ -1,5 +1,6 @@
 #include "io/file.hpp"
 
+#include <poll.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -15,7 +16,8 @@ InputError file_error(std::string_view path, const std::string& cause) {
 }
 
 std::string system_cause(const std::string& action, int code) {
-  return action + ": " + std::generic_category().message(code);
+  return action + ": " + std::generic_category().message(code) +
+         (code == EFBIG ? " for `ulimit -f` or for this file system" : "");
 }
 
 Descriptor::~Descriptor() {
@@ -25,7 +27,9 @@ Descriptor::~Descriptor() {
 bool Descriptor::write(std::string_view bytes) const {
   while (!bytes.empty()) {
     const ssize_t written = ::write(number_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
+    if (written < 0 && errno != EINTR && errno != EAGAIN) return false;
+    // Whoever shares a pipe with us may have made it non-blocking.
+    if (pollfd room{number_, POLLOUT, 0}; written < 0) poll(&room, 1, -1);
     if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
   }
   return true;

@@ -37,9 +37,11 @@ struct MappingRecord {
   }
 };
 
+// NOLINTBEGIN(*-avoid-non-const-global-variables): a signal handler can reach nothing else.
 SignalSafeList<MappingRecord> mapping_records;
 /// Keeps a record still while another thread reads it. A signal handler must do without.
 std::mutex mapping_mutex;
+// NOLINTEND(*-avoid-non-const-global-variables)
 
 class Mapping {
  public:

@@ -1,68 +1,75 @@
 #include "search/neighbour_table.hpp"
 
-#include <array>
+#include <algorithm>
 #include <charconv>
 
-#include "core/arithmetic.hpp"
-#include "core/parallel.hpp"
 #include "io/csv.hpp"
+#include "io/mapped_file.hpp"
 
 namespace graphcode::search {
 namespace {
 
-/// Appends a comma before each number, and `end` after the last.
-template <typename... Numbers>
-void append_numbers(std::string& text, char end, Numbers... numbers) {
-  constexpr std::size_t digits = 20;
-  std::array<char, sizeof...(numbers) * (digits + 1) + 1> buffer{};
-  char* next = buffer.data();
-  for (const auto number : {numbers...}) {
-    *next++ = ',';
-    next = std::to_chars(next, next + digits, number).ptr;
-  }
-  *next++ = end;
-  text.append(buffer.data(), static_cast<std::size_t>(next - buffer.data()));
+constexpr std::size_t most_digits = 10;
+/// A row without its two names: four numbers, five commas and the line end.
+constexpr std::size_t most_number_bytes = 4 * most_digits + 6;
+
+char* put_field(char* out, std::string_view field) {
+  out = std::copy(field.begin(), field.end(), out);
+  *out = ',';
+  return out + 1;
+}
+
+char* put_number(char* out, std::uint32_t number, char separator) {
+  out = std::to_chars(out, out + most_digits, number).ptr;
+  *out = separator;
+  return out + 1;
 }
 
 }  // namespace
 
 NeighbourTable::NeighbourTable(AtomicFile& file, const StringTable& names, std::size_t neighbours)
-    : file_(file), neighbours_(neighbours) {
-  field_starts_.reserve(names.size() + 1);
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    fields_ += csv_field({names.view(i).data(), names.view(i).size()});
-    field_starts_.push_back(fields_.size());
-  }
-  file_.write("query,rank,name,terms,edges,types\n");
+    : names_(names),
+      fields_(escape_all(names, csv_field)),
+      neighbours_(neighbours),
+      rows_([&file](std::string_view text) {
+        file.write(text);
+        return true;
+      }) {
+  file.write("query,rank,name,terms,edges,types\n");
 }
 
 void NeighbourTable::format(std::size_t item, const Ranking& ranking, std::string& text) const {
-  // The names lie anywhere in memory, so all are asked for before the first is needed.
+  const StringTable fields = fields_.table();
+  const std::string_view query = text_at(fields, item);
+  std::size_t room = 0;
   for (std::size_t place = 0; place < ranking.size(); ++place) {
-    __builtin_prefetch(field(ranking[place].index).data());
+    // The names lie anywhere in memory, so all are asked for before the first is needed.
+    const std::string_view name = text_at(fields, ranking[place].index);
+    __builtin_prefetch(name.data());
+    room += query.size() + name.size() + most_number_bytes;
   }
+  char* out = &*text.insert(text.end(), room, '\0');
   // An item is left out by its index: it need not rank first, since an earlier one may tie.
-  for (std::size_t place = 0, rank = 0; place < ranking.size() && rank < neighbours_; ++place) {
+  std::uint32_t rank = 0;
+  for (std::size_t place = 0; place < ranking.size() && rank < neighbours_; ++place) {
     const Hit hit = ranking[place];
     if (hit.index == item) continue;
-    text += field(item);
-    append_numbers(text, ',', ++rank);
-    text += field(hit.index);
-    append_numbers(text, '\n', terms_of(hit.score), edges_of(hit.score), types_of(hit.score));
+    out = put_number(put_field(out, query), ++rank, ',');
+    out = put_field(out, text_at(fields, hit.index));
+    out = put_number(out, terms_of(hit.score), ',');
+    out = put_number(out, edges_of(hit.score), ',');
+    out = put_number(out, types_of(hit.score), '\n');
   }
+  text.resize(static_cast<std::size_t>(out - text.data()));
 }
 
 void NeighbourTable::add(std::size_t first, const Rankings& rankings) {
-  constexpr std::size_t rows_per_task = 16384;
-  const std::size_t grain = rows_per_task / (rankings.length() + 1) + 1;
-  texts_.resize(divide_up(rankings.size(), grain));
-  parallel_ranges(rankings.size(), grain, [&](std::size_t from, std::size_t to) {
-    std::string text = std::move(texts_[from / grain]);  // Neighbours in texts_ share a cache line.
-    text.clear();
+  check_mapping_at(names_.bytes.data());
+  const auto format_items = [&](std::size_t from, std::size_t to, std::string& text) {
     for (std::size_t i = from; i < to; ++i) format(first + i, rankings[i], text);
-    texts_[from / grain] = std::move(text);
-  });
-  for (const std::string& text : texts_) file_.write(text);
+  };
+  rows_.write(rankings.size(), format_items,
+              2 * RowWriter::typical_chunk_rows / (rankings.length() + 1) + 1);
 }
 
 }  // namespace graphcode::search

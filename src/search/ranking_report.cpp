@@ -1,145 +1,144 @@
 #include "search/ranking_report.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
-#include <cstdio>
-#include <iomanip>
-#include <sstream>
-#include <utility>
 
 #include "core/printable.hpp"
-#include "graphcode/ranking.hpp"
+#include "graphcode/dataset.hpp"
 #include "io/csv.hpp"
+#include "io/row_writer.hpp"
+#include "io/score_text.hpp"
 #include "search/explanation.hpp"
 
 namespace graphcode::search {
 namespace {
 
-/// Formats a score's three counts and three ratios. Neighbours in a ranking mostly tie, so the
-/// last text is kept.
-class ScoreText {
- public:
-  ScoreText(const char* format, const Query& query) : format_(format), query_(query) {}
-
-  const char* of(Score score) {
-    if (std::exchange(score_, score) != score) {
-      const Metrics ratios = metrics_of(score, query_);
-      std::snprintf(text_.data(), text_.size(), format_, terms_of(score), edges_of(score),
-                    types_of(score), ratios.m_f, ratios.m_fr, ratios.m_rt);
-    }
-    return text_.data();
-  }
-
- private:
-  const char* format_;
-  const Query& query_;
-  Score score_ = ~Score{0};
-  std::array<char, 192> text_{};
+struct Row {
+  std::size_t rank;  ///< From 1.
+  ItemIndex index;
+  std::string_view name;
+  std::string_view numbers;
 };
 
-template <typename T, typename Spell>
-std::string joined(const std::vector<T>& values, const char* separator, Spell spell) {
-  std::string text;
-  for (const T& value : values) {
-    if (&value != values.data()) text += separator;
-    text += spell(value);
-  }
-  return text;
+/// Prints `head` and what `spell` makes of each hit. `numbers` formats the counts and the ratios.
+template <typename Spell>
+void print_rows(const RankingReport& report, std::ostream& out, const std::string& head,
+                const char* numbers, Spell spell) {
+  const auto format = [&](std::size_t first, std::size_t last, std::string& text) {
+    ScoreText score_text([&](Score score) {
+      const Metrics ratios = metrics_of(score, report.query);
+      return fmt::format(fmt::runtime(numbers), terms_of(score), edges_of(score), types_of(score),
+                         ratios.m_f, ratios.m_fr, ratios.m_rt);
+    });
+    for (std::size_t rank = first; rank < last; ++rank) {
+      const Hit hit = report.ranking[rank];
+      text += spell(Row{rank + 1, hit.index, text_at(report.collection.names(), hit.index),
+                        score_text.of(hit.score)});
+    }
+  };
+  const auto print = [&](std::string_view text) {
+    check_unchanged(report.collection);
+    return static_cast<bool>(out << text);
+  };
+  print(head);
+  // An explained row can list every edge of the query.
+  const std::size_t row_weight = report.explain ? 1 + report.query.edges.size() : 1;
+  RowWriter(print).write(report.ranking.size(), format,
+                         RowWriter::typical_chunk_rows / row_weight + 1);
 }
 
 /// Terms may hold anything, so one that could be misread in a list is quoted.
-std::string listed_term(const RankingReport& report, TermId term) {
-  const std::string text = report.collection.vocabulary()[term];
-  const bool plain = !text.empty() && text.find_first_of(" ,\">()") == std::string::npos;
-  return plain ? printable(text) : json_text(text);
+std::string listed_term(std::string_view term) {
+  const auto is_misleading = [](unsigned char c) {
+    return c <= ' ' || std::string_view(",\">()").find(static_cast<char>(c)) != std::string::npos;
+  };
+  const bool is_plain = !term.empty() && std::none_of(term.begin(), term.end(), is_misleading);
+  return is_plain ? printable(term) : json_text(term);
 }
 
-struct Listed {
+std::string listed_edge(const std::string& from, const std::string& to, const SharedEdge& edge) {
+  if (edge.query_type == edge.item_type)
+    return fmt::format("{} -> {} ({})", from, to, edge.query_type);
+  return fmt::format("{} -> {} ({} vs {})", from, to, edge.query_type, edge.item_type);
+}
+
+std::string json_edge(const std::string& from, const std::string& to, const SharedEdge& edge) {
+  return fmt::format(R"({{"from": {}, "to": {}, "query_type": {}, "item_type": {}}})", from, to,
+                     edge.query_type, edge.item_type);
+}
+
+/// What an item shares with the query, as two lists with commas.
+struct SharedLists {
+  SharedLists(const RankingReport& report, ItemIndex item,
+              decltype(&listed_term) spell_term = listed_term,
+              decltype(&listed_edge) spell_edge = listed_edge) {
+    const Explanation shared = explain(report.query, report.collection[item]);
+    const auto term = [&](TermId id) {
+      return spell_term(text_at(report.collection.vocabulary(), id));
+    };
+    for (const TermId id : shared.terms) terms.append(terms.empty() ? "" : ", ").append(term(id));
+    for (const SharedEdge& edge : shared.edges)
+      edges.append(edges.empty() ? "" : ", ")
+          .append(spell_edge(term(edge.from), term(edge.to), edge));
+  }
+
   std::string terms;
   std::string edges;
 };
 
-Listed list_shared(const RankingReport& report, ItemIndex item) {
-  const Explanation shared = explain(report.query, report.collection[item]);
-  const auto spell_edge = [&](const SharedEdge& edge) {
-    return listed_term(report, edge.from) + " -> " + listed_term(report, edge.to) + " (" +
-           std::to_string(edge.query_type) +
-           (edge.query_type == edge.item_type ? "" : " vs " + std::to_string(edge.item_type)) + ")";
-  };
-  return {joined(shared.terms, ", ", [&](TermId term) { return listed_term(report, term); }),
-          joined(shared.edges, ", ", spell_edge)};
-}
-
-void print_shared_as_json(const RankingReport& report, ItemIndex item, std::ostream& out) {
-  const Explanation shared = explain(report.query, report.collection[item]);
-  const auto spell_term = [&](TermId term) {
-    return json_text(report.collection.vocabulary()[term]);
-  };
-  const auto spell_edge = [&](const SharedEdge& edge) {
-    return R"({"from": )" + spell_term(edge.from) + R"(, "to": )" + spell_term(edge.to) +
-           R"(, "query_type": )" + std::to_string(edge.query_type) + R"(, "item_type": )" +
-           std::to_string(edge.item_type) + "}";
-  };
-  out << R"(, "shared_terms": [)" << joined(shared.terms, ", ", spell_term)
-      << R"(], "shared_edges": [)" << joined(shared.edges, ", ", spell_edge) << ']';
-}
-
 }  // namespace
 
-std::string json_text(std::string_view text) {
-  std::ostringstream json;
-  json << std::quoted(printable(text));
-  return json.str();
-}
-
 void print_table(const RankingReport& report, std::ostream& out) {
-  ScoreText numbers("%7u%9u%9u%8.4f%8.4f%8.4f", report.query);
-  const int width = std::max(4, static_cast<int>(std::to_string(report.ranking.size()).size()));
-  const std::string indent(static_cast<std::size_t>(width) + 2, ' ');
-  out << std::setw(width) << "rank"
-      << "  terms    edges    types     m_f    m_fr    m_rt  name\n";
-  for (std::size_t rank = 0; rank < report.ranking.size() && out; ++rank) {
-    const Hit hit = report.ranking[rank];
-    out << std::setw(width) << rank + 1 << numbers.of(hit.score) << "  "
-        << printable(report.collection.names()[hit.index]) << '\n';
-    if (!report.explain) continue;
-    const Listed shared = list_shared(report, hit.index);
-    if (!shared.terms.empty()) out << indent << "terms: " << shared.terms << '\n';
-    if (!shared.edges.empty()) out << indent << "edges: " << shared.edges << '\n';
-  }
+  const auto width = std::max<std::size_t>(4, std::to_string(report.ranking.size()).size());
+  const std::string indent(width + 2, ' ');
+  const std::string head =
+      fmt::format("{:>{}}  terms    edges    types     m_f    m_fr    m_rt  name\n", "rank", width);
+  print_rows(report, out, head, "{:7}{:9}{:9}{:8.4f}{:8.4f}{:8.4f}", [&](const Row& row) {
+    std::string text =
+        fmt::format("{:{}}{}  {}\n", row.rank, width, row.numbers, printable(row.name));
+    if (!report.explain) return text;
+    const SharedLists shared(report, row.index);
+    if (!shared.terms.empty()) text += indent + "terms: " + shared.terms + '\n';
+    if (!shared.edges.empty()) text += indent + "edges: " + shared.edges + '\n';
+    return text;
+  });
 }
 
 void print_csv(const RankingReport& report, std::ostream& out) {
-  ScoreText numbers("%u,%u,%u,%.9g,%.9g,%.9g", report.query);
-  out << "rank,name,terms,edges,types,m_f,m_fr,m_rt"
-      << (report.explain ? ",shared_terms,shared_edges\n" : "\n");
-  for (std::size_t rank = 0; rank < report.ranking.size() && out; ++rank) {
-    const Hit hit = report.ranking[rank];
-    out << rank + 1 << ',' << csv_field(report.collection.names()[hit.index]) << ','
-        << numbers.of(hit.score);
+  const std::string head = fmt::format("rank,name,terms,edges,types,m_f,m_fr,m_rt{}\n",
+                                       report.explain ? ",shared_terms,shared_edges" : "");
+  print_rows(report, out, head, "{},{},{},{:.9g},{:.9g},{:.9g}", [&](const Row& row) {
+    std::string text = fmt::format("{},{},{}", row.rank, csv_field(row.name), row.numbers);
     if (report.explain) {
-      const Listed shared = list_shared(report, hit.index);
-      out << ',' << csv_field(shared.terms) << ',' << csv_field(shared.edges);
+      const SharedLists shared(report, row.index);
+      text += ',' + csv_field(shared.terms) + ',' + csv_field(shared.edges);
     }
-    out << '\n';
-  }
+    return text += '\n';
+  });
 }
 
+// A full ranking is streamed, because a JSON document of it would take a gigabyte.
 void print_json(const RankingReport& report, std::ostream& out) {
-  ScoreText numbers(
-      R"("terms": %u, "edges": %u, "types": %u, "m_f": %.9g, "m_fr": %.9g, "m_rt": %.9g)",
-      report.query);
-  out << "{\n  \"query\": {\"name\": " << json_text(report.query_name)
-      << ", \"terms\": " << report.query.total_terms << ", \"edges\": " << report.query.total_edges
-      << "},\n  \"variant\": " << json_text(report.variant) << ",\n  \"hits\": [";
-  for (std::size_t rank = 0; rank < report.ranking.size() && out; ++rank) {
-    const Hit hit = report.ranking[rank];
-    out << (rank == 0 ? "\n" : ",\n") << R"(    {"rank": )" << rank + 1 << R"(, "index": )"
-        << hit.index << R"(, "name": )" << json_text(report.collection.names()[hit.index]) << ", "
-        << numbers.of(hit.score);
-    if (report.explain) print_shared_as_json(report, hit.index, out);
-    out << '}';
-  }
+  const std::string head = fmt::format(R"({{
+  "query": {{"name": {}, "terms": {}, "edges": {}}},
+  "variant": {},
+  "hits": [)",
+                                       json_text(report.query_name), report.query.total_terms,
+                                       report.query.total_edges, json_text(report.variant));
+  const char* numbers =
+      R"("terms": {}, "edges": {}, "types": {}, "m_f": {:.9g}, "m_fr": {:.9g}, "m_rt": {:.9g})";
+  print_rows(report, out, head, numbers, [&](const Row& row) {
+    std::string text = fmt::format(R"({}    {{"rank": {}, "index": {}, "name": {}, {})",
+                                   row.rank == 1 ? "\n" : ",\n", row.rank, row.index,
+                                   json_text(row.name), row.numbers);
+    if (report.explain) {
+      const SharedLists shared(report, row.index, json_text, json_edge);
+      text += fmt::format(R"(, "shared_terms": [{}], "shared_edges": [{}])", shared.terms,
+                          shared.edges);
+    }
+    return text += '}';
+  });
   out << "\n  ]\n}\n";
 }
 

@@ -3,10 +3,10 @@
 
 #include <ostream>
 #include <string>
-#include <string_view>
 
 #include "graphcode/collection.hpp"
 #include "graphcode/ranking.hpp"
+#include "io/json_text.hpp"
 
 namespace graphcode::search {
 
@@ -19,11 +19,11 @@ struct RankingReport {
   bool explain;  ///< Whether to show the terms and edges that each hit shares with the query.
 };
 
+// Each throws InputError, rather than print a wrong row, if the collection's pack is overwritten.
 void print_table(const RankingReport& report, std::ostream& out);
 void print_csv(const RankingReport& report, std::ostream& out);
 void print_json(const RankingReport& report, std::ostream& out);
 
-/// A JSON string of printable(text).
-std::string json_text(std::string_view text);
+using graphcode::json_text;
 
 }  // namespace graphcode::search

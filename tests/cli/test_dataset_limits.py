@@ -18,11 +18,11 @@ CPU_SECONDS = 20
 def limited(graphcode_binary):
     """Runs the program under resource limits."""
 
-    def run(args, limits, past_file_size=signal.SIG_DFL):
+    def run(args, limits):
         def apply():
             for kind, value in {resource.RLIMIT_CORE: 0, **limits}.items():
                 resource.setrlimit(kind, (value, value))
-            signal.signal(signal.SIGXFSZ, past_file_size)
+            signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
 
         command = [graphcode_binary, *map(str, args)]
         return subprocess.run(
@@ -121,17 +121,12 @@ def test_a_pack_that_claims_huge_arrays(refusal, source_dir, tmp_path, offset, c
     assert "x.gcpack: damaged .gcpack" in refusal("info", tmp_path / "x.gcpack")
 
 
-@pytest.mark.parametrize("killed", [False, True], ids=["full disk", "killed"])
 @pytest.mark.parametrize("name", ["old.gcpack", "new.gcpack", "new"])
-def test_a_write_that_fails_changes_nothing(limited, tmp_path, name, killed):
+def test_a_write_that_fails_changes_nothing(limited, tmp_path, name):
     old = tmp_path / "old.gcpack"
     old.write_text("old")
-    result = limited(
-        ["generate", "wapo", "--items", 200, "--out", tmp_path / name],
-        {resource.RLIMIT_FSIZE: 30_000},
-        signal.SIG_DFL if killed else signal.SIG_IGN,
-    )
-    assert result.returncode == (-signal.SIGXFSZ if killed else 1)
-    assert killed or "cannot write" in result.stderr
-    left = [f.name for f in tmp_path.iterdir() if not (killed and f.name.startswith("."))]
-    assert (left, old.read_text()) == (["old.gcpack"], "old")
+    arguments = ["generate", "wapo", "--items", 200, "--out", tmp_path / name]
+    result = limited(arguments, {resource.RLIMIT_FSIZE: 30_000})
+    assert result.returncode == 1
+    assert "cannot write: File too large for `ulimit -f`" in result.stderr
+    assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "old")

@@ -14,6 +14,7 @@ import pytest
 
 PROMPT = b"Enter Query: \r\n"
 END = b"\r\0" + PROMPT
+NOT_FOUND = b"Item not found\r\nmetrics complete" + END
 QUERY = b"Query by Example: q.gc"
 RANKING = [
     {"gc_filename": "q.gc", "inferencing": 1, "recommendation": 1, "similarity": 1},
@@ -72,8 +73,8 @@ def serve(graphcode_binary, items):
     """Starts a server, and gives a function that connects to it and reads its greeting."""
     with contextlib.ExitStack() as stack:
 
-        def start(*flags):
-            command = [graphcode_binary, "gcsim", "-a", "pc_cpu_seq", "-d", items, "-n", *flags]
+        def start(*flags, dataset=items):
+            command = [graphcode_binary, "gcsim", "-a", "pc_cpu_seq", "-d", dataset, "-n", *flags]
             server = subprocess.Popen([*command, "--port", "0"], stderr=subprocess.PIPE, text=True)
             stack.enter_context(server)
             stack.callback(server.kill)
@@ -92,7 +93,7 @@ def serve(graphcode_binary, items):
         yield start
 
 
-@pytest.mark.parametrize("algorithm", ["pc_cpu_seq", "pc_cpu_par", "sequential/sparse"])
+@pytest.mark.parametrize("algorithm", ["pc_cpu_seq", "pc_cpu_par", "sequential/sparse", "auto"])
 def test_the_console_writes_output_csv(console, items, tmp_path, algorithm):
     typed = "Query by Example: far.gc\nhello\nQuery by Example: x\nQuery by Example: q.gc\r\n"
     result = console("-a", algorithm, "-d", items, typed=typed + "quit\nhello\n")
@@ -163,7 +164,8 @@ def test_replies(serve):
     client = serve()()
     for line_end in (b"\n", b"\r\n", b"\r\0", b""):
         assert client.ranking(QUERY + line_end) == RANKING
-    assert client.ask(b"Query by Example: x.gc\n") == b"Item not found" + END
+    assert client.ask(b"Query by Example: x.gc\n") == NOT_FOUND
+    assert client.ask(b"Query by Example: ") == NOT_FOUND
     assert client.ask(b"hello\n") == b"Query invalid" + END
 
 
@@ -185,14 +187,37 @@ def test_requests_in_pieces_together_and_before_a_half_close(serve):
     assert client.ranking(QUERY[9:] + b"\n") == RANKING
     client.socket.sendall(b"hello\nQuery by Example: x")
     client.socket.shutdown(socket.SHUT_WR)
-    assert client.read(b"Item not found" + END) == b"Query invalid" + END + b"Item not found" + END
+    assert client.read(NOT_FOUND) == b"Query invalid" + END + NOT_FOUND
 
 
 def test_any_name_gives_valid_json(serve, items):
-    (items / "far.gc").rename(items / 'say "\\é"\t.gc')
+    (items / "far.gc").rename(items / 'say "\\é"\t\n\x7f\u2028.gc')
     (items / "near.gc").rename(items / os.fsdecode(b"caf\xe9.gc"))
     names = [hit["gc_filename"] for hit in serve()().ranking()]
-    assert names == ["q.gc", "caf\\xe9.gc", 'say "\\é"\t.gc']
+    assert names == ["q.gc", "caf\\xe9.gc", 'say "\\é"\t\n\x7f\u2028.gc']
+
+
+def test_a_pack_that_is_overwritten_fails_queries_and_not_the_server(serve, graphcode, items):
+    pack = items.parent / "x.gcpack"
+    graphcode("pack", items, "--out", pack)
+    connect = serve(dataset=pack)
+    assert connect().ranking() == RANKING
+    pack.write_bytes(b"")
+    for _ in range(2):
+        reply = connect().ask(QUERY + b"\n")
+        assert reply.startswith(f"Query failed: {pack}: the file was overwritten".encode())
+        assert reply.endswith(b"\r\nmetrics complete" + END)
+
+
+def test_a_long_reply_lists_what_search_does(serve, graphcode, tmp_path):
+    pack = tmp_path / "x.gcpack"
+    graphcode("generate", "dense", "--dimension", 4, "--items", 30000, "--out", pack)
+    name = "0000000007.gc"
+    found = json.loads(graphcode("search", pack, name, "--top", "all", "--format", "json").stdout)
+    reply = serve("-c", "30000", dataset=pack)().ranking(f"Query by Example: {name}\n".encode())
+    assert [list(hit.values()) for hit in reply] == [
+        [hit[key] for key in ("name", "m_rt", "m_fr", "m_f")] for hit in found["hits"]
+    ]
 
 
 def test_several_clients_at_once_and_quit_ends_one(serve):

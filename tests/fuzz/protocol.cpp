@@ -1,6 +1,7 @@
 #include "gcsim/protocol.hpp"
 
 #include "gcsim/settings.hpp"
+#include "io/json_text.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace graphcode::fuzz {
@@ -25,7 +26,7 @@ std::vector<std::string> items_asked_for(std::string_view stream, std::size_t pi
 void try_input(const std::string& input) {
   require(items_asked_for(input, 7) == items_asked_for(input, input.size()),
           "requests do not depend on how the stream was cut");
-  require(gcsim::hit_as_json(input, {}).find("\nmetrics complete") == std::string::npos,
+  require(json_text(input).find("\nmetrics complete") == std::string::npos,
           "a name cannot end a reply");
   gcsim::Settings settings;
   gcsim::apply_properties(input, "x.properties", settings);

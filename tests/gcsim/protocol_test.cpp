@@ -25,11 +25,10 @@ TEST(Requests, AreTheSameInPiecesOfAnySize) {
   }
 }
 
-TEST(Replies, EscapeAnyName) {
-  EXPECT_EQ(hit_as_json("a\"\\\n\u00E9\xE9", {1, 0.5, 0}),
-            "{\"gc_filename\":\"a\\\"\\\\\\u000a\u00E9\\\\xe9\","
-            R"("inferencing":0,"recommendation":0.5,"similarity":1})");
-  EXPECT_EQ(hit_as_csv(7, {0.5, 0.25, 1}), "7,0.50000,0.25000,1.00000,50026.00000\n");
+TEST(Replies, SpellNumbersAsPrintfDoes) {
+  EXPECT_EQ(json_hit_end({2.0 / 3, 1.0 / 16000, 0}),
+            R"(,"inferencing":0,"recommendation":6.25e-05,"similarity":0.666666667})");
+  EXPECT_EQ(csv_hit_end({0.5, 1.0 / 64, 1}), ",0.50000,0.01562,1.00000,50002.56250\n");
 }
 
 TEST(Algorithms, OfTheThesisMapToVariants) {
@@ -39,16 +38,16 @@ TEST(Algorithms, OfTheThesisMapToVariants) {
     variants.emplace_back().name = name;
   }
   const auto chosen = [&](const char* name) { return choose_algorithm(name, variants); };
-  EXPECT_EQ(chosen("pc_cpu_seq").variant->name, "sequential/thesis");
-  EXPECT_EQ(chosen("pc_cpu_par").variant->name, "openmp/thesis");
-  EXPECT_EQ(chosen("pc_cpu_par").options.threads, 5U);
-  EXPECT_EQ(chosen("pc_cuda").variant->name, "cuda/naive");
-  EXPECT_EQ(chosen("pc_cuda").options.text("sort"), "host");
-  EXPECT_EQ(chosen("pcs_cuda").variant->name, "cuda/naive");
-  EXPECT_EQ(chosen("pcs_cuda").options.text("sort"), "device");
-  EXPECT_EQ(chosen("pm_cuda").variant->name, "cuda/cells");
-  EXPECT_EQ(chosen("pmr_cuda").variant->name, "cuda/cells_reduce");
-  EXPECT_EQ(chosen("cuda/cells").variant->name, "cuda/cells");
+  EXPECT_EQ(chosen("pc_cpu_seq").variant, "sequential/thesis");
+  EXPECT_EQ(chosen("pc_cpu_par").variant, "openmp/thesis");
+  EXPECT_EQ(chosen("pc_cpu_par").threads, 5U);
+  EXPECT_EQ(chosen("pc_cuda").variant, "cuda/naive");
+  EXPECT_EQ(chosen("pc_cuda").options.at("sort"), "host");
+  EXPECT_EQ(chosen("pcs_cuda").variant, "cuda/naive");
+  EXPECT_EQ(chosen("pcs_cuda").options.at("sort"), "device");
+  EXPECT_EQ(chosen("pm_cuda").variant, "cuda/cells");
+  EXPECT_EQ(chosen("pmr_cuda").variant, "cuda/cells_reduce");
+  EXPECT_EQ(chosen("cuda/cells").variant, "cuda/cells");
   EXPECT_THROW(chosen("pc"), UsageError);
   variants[2].skip_reason = [] { return "no GPU"; };
   EXPECT_THROW(chosen("pc_cuda"), Unsupported);

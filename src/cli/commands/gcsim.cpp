@@ -8,6 +8,7 @@
 #include "core/quantities.hpp"
 #include "gcsim/console.hpp"
 #include "gcsim/server.hpp"
+#include "gcsim/settings.hpp"
 #include "graphcode/errors.hpp"
 #include "io/file.hpp"
 
@@ -23,16 +24,18 @@ class GcsimCommand : public Command {
     arguments.describe("Stand in for the thesis's program: its flags, console and TCP service",
                        "graphcode gcsim -a pc_cpu_seq -d datasets/sample -n");
     arguments.text("-a", settings_.algorithm,
-                   "Required: pc_cpu_seq, pc_cpu_par, pc_cuda, pcs_cuda, pm_cuda, pmr_cuda, or a "
-                   "variant's name");
+                   "Required: pc_cpu_seq, pc_cpu_par, pc_cuda, pcs_cuda, pm_cuda, pmr_cuda, a "
+                   "variant's name, or auto");
     arguments.text("-d", settings_.folder, "The folder of Graph Codes, or any other dataset");
     arguments.count("-c", settings_.count, 1, "Load the first N items");
     arguments.flag("-s", settings_.simulate, "In place of -d, generate items 0.gc, 1.gc, ...");
-    arguments.count("-l", settings_.dimension, 1, "The terms of each item of -s");
+    arguments.count("-l", settings_.dimension, 1, "The number of terms in each item of -s");
     arguments.flag("-b", timed_, "Run each query 10 times and print the times");
     arguments.flag("-n", network_, "Serve TCP instead of the console");
     arguments.text("-i", properties_, "A file of key=value lines that override -s -d -a -c -l");
-    arguments.flag("-v", verbose_, "Tell of the load and of each query on standard error");
+    arguments.flag("-v", verbose_, "Describe the load and each query on standard error");
+    arguments.text("--index", index_,
+                   "A file that keeps the index, so that a restart need not build it");
     arguments.text("--host", host_, "The address that -n listens on");
     arguments.count("--port", port_, 0, "The port that -n listens on; 0 takes a free one");
     arguments.count("--max-connections", connections_, 1, "Clients served at once");
@@ -42,21 +45,23 @@ class GcsimCommand : public Command {
 
   int run(const Registry& variants) override {
     if (!properties_.empty()) read_properties();
-    const gcsim::Algorithm algorithm = gcsim::choose_algorithm(settings_.algorithm, variants);
+    SearcherOptions options = gcsim::choose_algorithm(settings_.algorithm, variants);
+    options.index = index_;
+    options.check(variants);
     // A port that is taken should show before a long load, not after it.
     const auto listener = network_ ? std::make_optional(listen()) : std::nullopt;
-    gcsim::Searcher searcher(
-        load(), algorithm,
-        {settings_.algorithm, timed_ ? &std::cout : nullptr, verbose_ ? &std::cerr : nullptr});
+    const Searcher searcher(load(), options, variants);
+    gcsim::Service service(searcher, {settings_.algorithm, timed_ ? &std::cout : nullptr,
+                                      verbose_ ? &std::cerr : nullptr, &std::cerr});
     if (verbose_) {
-      std::cerr << format_count(searcher.names().size()) << " items, searched by "
-                << algorithm.variant->name << '\n';
+      std::cerr << format_count(searcher.collection().size()) << " items, searched by "
+                << searcher.variant() << '\n';
     }
     if (listener) {
       std::cerr << "listening on " + listener->local_address() + "\n";
-      gcsim::serve(*listener, searcher, {connections_, std::chrono::seconds(idle_seconds_)});
+      gcsim::serve(*listener, service, {connections_, std::chrono::seconds(idle_seconds_)});
     }
-    gcsim::run_console(searcher, std::cin, std::cout);
+    gcsim::run_console(service, std::cin, std::cout);
     return 0;
   }
 
@@ -98,6 +103,7 @@ class GcsimCommand : public Command {
   bool network_ = false;
   bool verbose_ = false;
   std::string properties_;
+  std::string index_;
   std::string host_ = "127.0.0.1";
   std::uint64_t port_ = 4711;
   std::uint64_t connections_ = 32;

@@ -1,9 +1,11 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <iomanip>
 #include <iostream>
-#include <sstream>
+#include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
 #include "cli/datasets.hpp"
@@ -85,91 +87,80 @@ Summary summarise(const DatasetArgument& source, const Registry& variants) {
     summary.dense_bytes += items[i].terms.size() * items[i].terms.size() * sizeof(Cell);
   }
   summary.layouts = layouts_of(items, variants);
+  check_unchanged(items);
   return summary;
 }
 
-/// Starts a line. What follows it is aligned to the right of any width it is given.
-std::ostream& row(const std::string& label) {
-  return std::cout << std::left << std::setw(22) << label << std::right;
+void print_row(std::string_view label, std::string_view value) {
+  std::cout << fmt::format("{:22}{}\n", label, value);
 }
 
-void print_sizes(const Summary& summary) {
-  constexpr int width = 11;
+void print_columns(std::string_view label, const std::vector<std::string>& columns) {
+  print_row(label, fmt::format("{:>11}", fmt::join(columns, "")));
+}
+
+void print_sizes(std::string_view label, const Distribution& sizes) {
+  std::vector<std::string> columns{fmt::format("{:.1f}", sizes.mean)};
+  for (const std::uint64_t value : sizes.values) columns.push_back(format_count(value));
+  print_columns(label, columns);
+}
+
+void print_layouts(const std::vector<Layout>& layouts) {
+  if (layouts.empty()) return;
   std::cout << '\n';
-  row("per item") << std::setw(width) << "mean";
-  for (const Quantile& quantile : quantiles) std::cout << std::setw(width) << quantile.name;
-  std::cout << '\n' << std::fixed << std::setprecision(1);
-  for (const auto& [label, sizes] :
-       {std::pair("  terms", summary.terms), {"  edges", summary.edges}}) {
-    row(label) << std::setw(width) << sizes.mean;
-    for (const std::uint64_t value : sizes.values)
-      std::cout << std::setw(width) << format_count(value);
-    std::cout << '\n';
-  }
-  if (summary.layouts.empty()) return;
-  std::cout << '\n';
-  row("layout, estimated") << std::setw(width) << "host" << std::setw(width) << "GPU" << '\n';
+  print_columns("layout, estimated", {"host", "GPU"});
   const auto shown = [](std::uint64_t bytes) { return bytes == 0 ? "-" : format_bytes(bytes); };
-  for (const Layout& layout : summary.layouts) {
-    row("  " + layout.variant) << std::setw(width) << shown(layout.bytes.host) << std::setw(width)
-                               << shown(layout.bytes.device) << '\n';
-  }
+  for (const Layout& layout : layouts)
+    print_columns("  " + layout.variant, {shown(layout.bytes.host), shown(layout.bytes.device)});
 }
 
 void print_table(const Summary& summary) {
   const Dataset& dataset = summary.dataset;
-  row("origin") << (dataset.origin.generated ? "generated: " : "real: ")
-                << dataset.origin.description << '\n';
-  row("content hash") << summary.hash << '\n';
-  row("items") << format_count(dataset.collection.size()) << '\n';
-  if (!dataset.skipped.empty())
-    row("files skipped") << format_count(dataset.skipped.size()) << '\n';
-  row("terms") << format_count(summary.terms.total) << '\n';
-  row("distinct terms") << format_count(dataset.collection.vocabulary().size()) << '\n';
-  row("edges") << format_count(summary.edges.total) << '\n';
-  row("as a .gcpack") << format_bytes(pack_bytes(dataset)) << '\n';
-  row("as dense matrices") << format_bytes(summary.dense_bytes) << '\n';
-  row("load time") << format_seconds(summary.load_seconds) << '\n';
-  print_sizes(summary);
+  print_row("origin",
+            (dataset.origin.generated ? "generated: " : "real: ") + dataset.origin.description);
+  print_row("content hash", summary.hash);
+  print_row("items", format_count(dataset.collection.size()));
+  if (!dataset.skipped.empty()) print_row("files skipped", format_count(dataset.skipped.size()));
+  print_row("terms", format_count(summary.terms.total));
+  print_row("distinct terms", format_count(dataset.collection.vocabulary().size()));
+  print_row("edges", format_count(summary.edges.total));
+  print_row("as a .gcpack", format_bytes(pack_bytes(dataset)));
+  print_row("as dense matrices", format_bytes(summary.dense_bytes));
+  print_row("load time", format_seconds(summary.load_seconds));
+  std::vector<std::string> heads{"mean"};
+  for (const Quantile& quantile : quantiles) heads.emplace_back(quantile.name);
+  std::cout << '\n';
+  print_columns("per item", heads);
+  print_sizes("  terms", summary.terms);
+  print_sizes("  edges", summary.edges);
+  print_layouts(summary.layouts);
 }
 
-std::string json_of(const Distribution& sizes) {
-  std::ostringstream json;
-  json << R"({"total": )" << sizes.total << R"(, "mean": )" << sizes.mean;
-  for (std::size_t i = 0; i < quantiles.size(); ++i)
-    json << ", " << std::quoted(quantiles[i].name) << ": " << sizes.values[i];
-  return json.str() + '}';
+nlohmann::ordered_json json_of(const Distribution& sizes) {
+  nlohmann::ordered_json json{{"total", sizes.total}, {"mean", sizes.mean}};
+  for (std::size_t i = 0; i < quantiles.size(); ++i) json[quantiles[i].name] = sizes.values[i];
+  return json;
 }
 
-/// Loading made the dataset's text printable, so std::quoted escapes all that JSON needs.
 void print_json(const Summary& summary) {
   const Dataset& dataset = summary.dataset;
-  const auto key = [](const char* name) -> std::ostream& {
-    return std::cout << ",\n  " << std::quoted(name) << ": ";
-  };
-  std::cout << "{\n  \"generated\": " << std::boolalpha << dataset.origin.generated;
-  key("origin") << std::quoted(dataset.origin.description);
-  key("hash") << std::quoted(summary.hash);
-  key("items") << dataset.collection.size();
-  key("distinct_terms") << dataset.collection.vocabulary().size();
-  key("terms") << json_of(summary.terms);
-  key("edges") << json_of(summary.edges);
-  key("pack_bytes") << pack_bytes(dataset);
-  key("dense_bytes") << summary.dense_bytes;
-  key("load_s") << summary.load_seconds;
-  key("layouts") << '{';
-  const char* separator = "\n    ";
-  for (const Layout& layout : summary.layouts) {
-    std::cout << std::exchange(separator, ",\n    ") << std::quoted(layout.variant)
-              << R"(: {"host_bytes": )" << layout.bytes.host << R"(, "device_bytes": )"
-              << layout.bytes.device << '}';
-  }
-  std::cout << '}';
-  key("skipped") << '[';
-  separator = "\n    ";
-  for (const std::string& note : dataset.skipped)
-    std::cout << std::exchange(separator, ",\n    ") << std::quoted(note);
-  std::cout << "]\n}\n";
+  auto layouts = nlohmann::ordered_json::object();
+  for (const Layout& layout : summary.layouts)
+    layouts[layout.variant] = {{"host_bytes", layout.bytes.host},
+                               {"device_bytes", layout.bytes.device}};
+  const nlohmann::ordered_json json{{"generated", dataset.origin.generated},
+                                    {"origin", dataset.origin.description},
+                                    {"hash", summary.hash},
+                                    {"items", dataset.collection.size()},
+                                    {"distinct_terms", dataset.collection.vocabulary().size()},
+                                    {"terms", json_of(summary.terms)},
+                                    {"edges", json_of(summary.edges)},
+                                    {"pack_bytes", pack_bytes(dataset)},
+                                    {"dense_bytes", summary.dense_bytes},
+                                    {"load_s", summary.load_seconds},
+                                    {"layouts", layouts},
+                                    {"skipped", dataset.skipped}};
+  std::cout << json.dump(2) << '\n';
 }
 
 class Info final : public Command {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace graphcode::cli {
+
+/// Runs a program to its end, and returns its status as waitpid() gives it. The child does not
+/// outlive this process: a signal to stop is passed on to it, and takes effect here once it has
+/// ended. Throws std::system_error if it cannot be started.
+int run_child(std::vector<std::string> command, std::vector<std::string> environment);
+
+}  // namespace graphcode::cli
