@@ -106,10 +106,25 @@ need_test_toolchain() {
   is_jetpack_4 || need_packages libgtest-dev
 }
 
+# Prints the machine's memory in bytes, and each limit of this shell's control group and those above.
+memory_limits() {
+  local group
+  echo $(($(awk '/^MemTotal/ { print $2 }' /proc/meminfo) * 1024))
+  sed -nE 's/^[0-9]+:(memory)?://p' /proc/self/cgroup | while read -r group; do
+    while :; do
+      grep -hs '^[0-9]' /sys/fs/cgroup{"$group"/memory.max,/memory"$group"/memory.limit_in_bytes} ||
+        true
+      [[ $group == */* ]] || break
+      group=${group%/*}
+    done
+  done
+}
+
 job_count() {
   local cores by_memory
-  cores=$(nproc)
-  by_memory=$(awk '/^MemTotal/ { print int($2 / 1500000) }' /proc/meminfo)
+  # nproc would obey these, which are meant for the measured program.
+  cores=$(env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc)
+  by_memory=$(($(memory_limits | sort -n | sed -n 1p) / 1536000000))
   echo "${JOBS:-$((by_memory < 1 ? 1 : by_memory < cores ? by_memory : cores))}"
 }
 

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <memory>
 
 namespace graphcode::machine {
 namespace {
@@ -125,19 +126,17 @@ GpuBandwidth measure_gpu_bandwidth(unsigned gpu) {
           best_copy_rate(to.get(), host.get(), upload_bytes, cudaMemcpyHostToDevice)};
 }
 
-GpuCacheFlusher::GpuCacheFlusher(unsigned gpu) : gpu_(gpu) {
+GpuCacheFlusher::GpuCacheFlusher(unsigned gpu) {
   select_gpu(gpu);
   int l2_bytes = 0;
   check(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, static_cast<int>(gpu)),
         "cudaDeviceGetAttribute");
-  bytes_ = std::max(4 * static_cast<std::size_t>(l2_bytes), mib);
-  buffer_ = device_memory(bytes_);
-}
-
-void GpuCacheFlusher::flush() const {
-  select_gpu(gpu_);
-  check(cudaMemset(buffer_.get(), 1, bytes_), "cudaMemset");
-  check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+  const std::size_t bytes = std::max(4 * static_cast<std::size_t>(l2_bytes), mib);
+  flush_ = [gpu, bytes, buffer = device_memory(bytes)] {
+    select_gpu(gpu);
+    check(cudaMemset(buffer.get(), 1, bytes), "cudaMemset");
+    check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+  };
 }
 
 }  // namespace graphcode::machine
@@ -152,8 +151,6 @@ std::optional<GpuFacts> gpu_facts(unsigned /*gpu*/) { return std::nullopt; }
 void start_gpu(unsigned /*gpu*/) {}
 GpuBandwidth measure_gpu_bandwidth(unsigned /*gpu*/) { throw Unsupported(no_cuda); }
 GpuCacheFlusher::GpuCacheFlusher(unsigned /*gpu*/) { throw Unsupported(no_cuda); }
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
-void GpuCacheFlusher::flush() const { throw Unsupported(no_cuda); }
 
 }  // namespace graphcode::machine
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -47,12 +47,10 @@ GpuBandwidth measure_gpu_bandwidth(unsigned gpu = 0);
 class GpuCacheFlusher {
  public:
   explicit GpuCacheFlusher(unsigned gpu = 0);
-  void flush() const;
+  void flush() const { flush_(); }
 
  private:
-  [[maybe_unused]] unsigned gpu_ = 0;
-  [[maybe_unused]] std::size_t bytes_ = 0;
-  std::shared_ptr<void> buffer_;
+  std::function<void()> flush_;
 };
 
 }  // namespace graphcode::machine
