@@ -15,11 +15,16 @@ class KeyCounter {
 
   /// Counts the key once more, and returns its number.
   std::uint32_t add(Key key) {
-    Slot& slot = slots_[place_of(key)];
-    if (slot.key != key) return insert(slot, key);
-    ++counts_[slot.number];
-    return slot.number;
+    const std::uint32_t number = enter(key);
+    ++counts_[number];
+    return number;
   }
+  /// Returns the key's number, without counting it.
+  std::uint32_t enter(Key key) {
+    Slot& slot = slots_[place_of(key)];
+    return slot.key == key ? slot.number : insert(slot, key);
+  }
+  void add_to(std::uint32_t number, std::uint32_t count) { counts_[number] += count; }
   /// The key must have been added.
   std::uint32_t number_of(Key key) const { return slots_[place_of(key)].number; }
 
@@ -50,7 +55,7 @@ class KeyCounter {
   __attribute__((noinline)) std::uint32_t insert(Slot& slot, Key key) {
     slot = {key, size()};
     keys_.push_back(key);
-    counts_.push_back(1);
+    counts_.push_back(0);
     if (keys_.size() * 2 > mask_) rehash();
     return size() - 1;
   }

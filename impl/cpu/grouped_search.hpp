@@ -11,7 +11,7 @@ namespace graphcode::cpu {
 
 /// Some queries of a batch that are searched together, so that what one reads is in cache for the
 /// next. They are spaced evenly, which keeps groups alike in cost even if the batch is sorted.
-struct Group {
+struct QueryGroup {
   Span<const Query> batch;
   std::size_t first;
   std::size_t stride;
@@ -30,7 +30,7 @@ class alignas(thread_alignment) Searcher {
   virtual ~Searcher() = default;
 
   /// Writes the group's rankings, whose length is at least 1, to their places in `out`.
-  virtual void search(const Group& group, Team& team, Rankings& out, PhaseClock& clock) = 0;
+  virtual void search(const QueryGroup& group, Team& team, Rankings& out, PhaseClock& clock) = 0;
 };
 
 /// The fast variants' frame. Either the whole team works on one group after another, or each

@@ -3,66 +3,44 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
+#include "impl/cpu/index_routes.hpp"
 #include "impl/cpu/prefetch.hpp"
 
 namespace graphcode::cpu {
-namespace {
 
-/// Scoring one item from the collection costs about as much as scoring this many from the index.
-constexpr std::size_t rescoring_cost = 128;
-/// Looking an edge up in the index costs about as much as scanning this many.
-constexpr std::size_t lookup_cost = 16;
-
-}  // namespace
-
-void IndexSearcher::search(const Group& group, Team& team, Rankings& out, PhaseClock& clock) {
-  if (ranges_.empty()) cut_ranges(team.threads());
-  // A long top leaves little to prune.
-  if (out.length() > items_.size() / rescoring_cost + 10 || out.length() == items_.size()) {
+void IndexSearcher::search(const QueryGroup& group, Team& team, Rankings& out, PhaseClock& clock) {
+  layout_.check_file();
+  threads_.resize(team.threads());
+  if (routes::ranks_all(items_, out.length())) {
     rank_all(group, team, out, clock);
   } else {
     rank_top(group, team, out, clock);
   }
 }
 
-// A thread alone takes whole tiles. A team needs a few ranges each to finish at the same time.
-void IndexSearcher::cut_ranges(unsigned threads) {
-  threads_.resize(threads);
-  const auto pieces = static_cast<std::uint32_t>(
-      threads == 1 ? 1 : divide_up(std::size_t{2} * threads, tiles_.size()));
-  for (const index::BuiltTile& built : tiles_) {
-    const index::Tile& tile = built.tile;
-    const std::uint32_t size = round_up(divide_up(tile.items, pieces), index::item_padding);
-    for (std::uint32_t first = 0; first < tile.items; first += size) {
-      ranges_.push_back({&tile, first, std::min(first + size, tile.items)});
-    }
-  }
-}
-
-IndexSearcher::ThreadState& IndexSearcher::thread_state(unsigned thread) {
-  if (!threads_[thread]) threads_[thread] = std::make_unique<ThreadState>(kernels_);
+IndexSearcher::ThreadState& IndexSearcher::state_of(unsigned thread) {
+  if (!threads_[thread]) threads_[thread] = std::make_unique<ThreadState>(items_, kernels_);
   return *threads_[thread];
 }
 
-void IndexSearcher::score_range(const TileRange& range, const Query& query, ThreadState& own,
-                                Score* scores) const {
-  const CollectionView items = items_.slice(range.first_item(), range.size());
-  // With a few huge items, the index would be asked more often than they have edges.
-  if (query.edges.size() * lookup_cost > items.term_count() + items.edge_count()) {
-    for (std::size_t i = 0; i < items.size(); ++i) scores[i] = tables_.score_item(items[i]);
-  } else {
-    own.scorer.score(range, query, scores);
-  }
-}
-
-void IndexSearcher::rank_all(const Group& group, Team& team, Rankings& out, PhaseClock& clock) {
+void IndexSearcher::rank_all(const QueryGroup& group, Team& team, Rankings& out,
+                             PhaseClock& clock) {
+  const auto tiles = layout_.tiles_with_edges();
+  const Span<const TileRange> ranges = tiles->ranges(team);
   if (scores_.size() == 0) scores_ = PageArray<Score>(items_.size());
   for (std::size_t i = 0; i < group.size(); ++i) {
     tables_.load(group[i]);
     clock.lap(&PhaseTimes::upload);
-    team.run(ranges_.size(), [&](std::size_t task, unsigned thread) {
-      const TileRange& range = ranges_[task];
-      score_range(range, group[i], thread_state(thread), &scores_[range.first_item()]);
+    team.run(ranges.size(), [&](std::size_t task, unsigned thread) {
+      const TileRange& range = ranges[task];
+      const CollectionView items = items_.slice(range.first_item(), range.size());
+      Score* const scores = &scores_[range.first_item()];
+      if (routes::scans_instead(items, group[i])) {
+        for (std::size_t j = 0; j < items.size(); ++j)
+          scores[j] = tables_.score_item(items[j], kernels_);
+      } else {
+        state_of(thread).scorer.score(range, group[i], scores);
+      }
     });
     clock.lap(&PhaseTimes::score);
     order_.rank(scores_, team, out, group.place(i));
@@ -70,75 +48,132 @@ void IndexSearcher::rank_all(const Group& group, Team& team, Rankings& out, Phas
   }
 }
 
-void IndexSearcher::rank_top(const Group& group, Team& team, Rankings& out, PhaseClock& clock) {
-  draw_up_shortlists(group, team, out.length());
-  clock.lap(&PhaseTimes::score);
+void IndexSearcher::rank_top(const QueryGroup& group, Team& team, Rankings& out,
+                             PhaseClock& clock) {
+  const std::size_t top = out.length();
+  const bool needs_edges = routes::needs_edges(items_, top);
+  const GroupTiles* const groups = needs_edges ? nullptr : layout_.groups();
+  const auto tiles = needs_edges ? layout_.tiles_with_edges() : layout_.tiles();
+  if (all_pending_.size() < group.size()) all_pending_.resize(group.size());
+  pending_ = {all_pending_.data(), group.size()};
   for (std::size_t i = 0; i < group.size(); ++i) {
-    tables_.load(group[i]);
-    clock.lap(&PhaseTimes::upload);
-    top_.start(out.length(), team.threads());
-    rescore(group[i], {&shortlists_[i * team.threads()], team.threads()}, team);
-    clock.lap(&PhaseTimes::score);
-    top_.finish(out, group.place(i));
-    clock.lap(&PhaseTimes::order);
+    Pending& pending = pending_[i];
+    const Query& query = *(pending.query = &group[i]);
+    pending.threshold = 0;
+    pending.hits.start(top, team.threads());
+    pending.step = groups != nullptr ? Step::count_groups : Step::count_items;
+    if (routes::selects_at_once(items_, query, tiles->size(), top)) {
+      pending.step = Step::select;
+      continue;
+    }
+    pending.room =
+        routes::most_candidates(items_.size(), query, top, tiles->size(), tiles->has_edges());
+    pending.lists.resize(team.threads());
+    for (Shortlist& list : pending.lists) list.start(query, top, pending.room, 0);
   }
+  clock.lap(&PhaseTimes::upload);
+
+  if (groups != nullptr) count_groups(*groups, top, team);
+  each_range(*tiles, Step::count_items, team,
+             [&](const TileRange& range, Pending& pending, unsigned thread) {
+               state_of(thread).finder.add_items(range, *pending.query, pending.lists[thread]);
+             });
+  for (Pending& pending : pending_) {
+    if (pending.step != Step::select) rescore(pending, team);
+  }
+  select(team);
+  clock.lap(&PhaseTimes::score);
+  for (std::size_t i = 0; i < group.size(); ++i) pending_[i].hits.finish(out, group.place(i));
+  clock.lap(&PhaseTimes::order);
 }
 
-// TileRange by range, not query by query: the group's queries share a tile's frequent terms.
-void IndexSearcher::draw_up_shortlists(const Group& group, Team& team, std::size_t top) {
-  const std::size_t lists = group.size() * team.threads();
-  if (shortlists_.size() < lists) shortlists_.resize(lists);
-  for (std::size_t i = 0; i < lists; ++i) shortlists_[i].start(group[i / team.threads()], top);
-  team.run(ranges_.size(), [&](std::size_t task, unsigned thread) {
-    TileScorer& scorer = thread_state(thread).scorer;
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      scorer.count_terms(ranges_[task], group[i]);
-      shortlists_[i * team.threads() + thread].add(ranges_[task], scorer);
+bool IndexSearcher::any_at(Step step) const {
+  return std::any_of(pending_.begin(), pending_.end(),
+                     [step](const Pending& pending) { return pending.step == step; });
+}
+
+// Range by range, not query by query: the queries share a tile's frequent terms.
+template <typename Visit>
+void IndexSearcher::each_range(const TileSet& tiles, Step step, Team& team, Visit visit) {
+  if (!any_at(step)) return;
+  const Span<const TileRange> ranges = tiles.ranges(team);
+  team.run(ranges.size(), [&](std::size_t task, unsigned thread) {
+    for (Pending& pending : pending_) {
+      if (pending.step == step) visit(ranges[task], pending, thread);
     }
   });
 }
 
-/// Scores in full the items that reach the k-th best count of terms.
-void IndexSearcher::rescore(const Query& query, Span<Shortlist> lists, Team& team) {
-  for (std::size_t i = 1; i < lists.size(); ++i) lists[0].pool(lists[i]);
-  const std::uint32_t least_terms = lists[0].least_terms();
-  tasks_.clear();
-  for (const Shortlist& list : lists) {
-    for (const Shortlist::Entry& entry : list.entries()) {
-      if (entry.most_terms >= least_terms) tasks_.push_back({&list, &entry});
+/// The large items set a threshold. A query that too many groups would reach goes on to count
+/// items.
+void IndexSearcher::count_groups(const GroupTiles& groups, std::size_t top, Team& team) {
+  team.run(pending_.size(), [&](std::size_t task, unsigned thread) {
+    CandidateFinder& finder = state_of(thread).finder;
+    Pending& pending = pending_[task];
+    const Query& query = *pending.query;
+    for (const TileRange& range : groups.large.whole_tiles()) {
+      finder.add_groups(range, groups.groups, query, pending.lists[0]);
     }
-  }
-  team.run(tasks_.size(), [&](std::size_t task, unsigned thread) {
-    rescore(query, tasks_[task], least_terms, thread);
+    const std::uint32_t threshold = pending.lists[0].threshold();
+    const TileRange& sample = groups.sample.whole_tiles()[0];
+    const bool goes_on = routes::counts_groups(
+        query, finder.count_reaching(sample, query, threshold), sample.size());
+    if (!goes_on) pending.step = Step::count_items;
+    // Counting items meets the large ones again, so it keeps only their threshold.
+    for (std::size_t i = goes_on ? 1 : 0; i < pending.lists.size(); ++i) {
+      pending.lists[i].start(query, top, pending.room, threshold);
+    }
+  });
+  each_range(groups.small, Step::count_groups, team,
+             [&](const TileRange& range, Pending& pending, unsigned thread) {
+               state_of(thread).finder.add_groups(range, groups.groups, *pending.query,
+                                                  pending.lists[thread]);
+             });
+}
+
+/// Scores the candidates from their own records, unless they are too many.
+void IndexSearcher::rescore(Pending& pending, Team& team) {
+  Shortlist& list = pending.lists[0];
+  for (std::size_t i = 1; i < pending.lists.size(); ++i) list.merge(pending.lists[i]);
+  pending.threshold = list.threshold();
+  pending.step = list.finish() ? Step::done : Step::select;
+  if (pending.step == Step::select) return;
+
+  tables_.load(*pending.query);
+  const Span<const Candidate> all = list.candidates();
+  const std::size_t grain =
+      std::min<std::size_t>(16, divide_up<std::size_t>(all.size(), team.threads()));
+  team.run(divide_up(all.size(), grain), [&](std::size_t task, unsigned thread) {
+    const auto some = all.subspan(task * grain, std::min(grain, all.size() - task * grain));
+    for (const Candidate candidate : some) {
+      const Item item = items_[candidate.item];
+      prefetch(item.terms.data(), item.terms.size());
+      prefetch(item.edges.data(), std::min<std::size_t>(item.edges.size(), 64));
+    }
+    for (const Candidate candidate : some) {
+      pending.hits[thread].offer(
+          {candidate.item, tables_.score_item(items_[candidate.item], kernels_)});
+    }
   });
 }
 
-void IndexSearcher::rescore(const Query& query, Task task, std::uint32_t least_terms,
-                            unsigned thread) {
-  const Shortlist::Entry& entry = *task.entry;
-  const TileRange& range = entry.range;
-  BestHits& best = top_[thread];
-  const auto edges = static_cast<std::uint32_t>(query.edges.size());
-  if (!best.would_keep({range.first_item(), make_score(entry.most_terms, edges, edges)})) return;
-
-  ThreadState& own = thread_state(thread);
-  own.survivors.clear();
-  for (const Shortlist::Candidate candidate : task.list->candidates(entry)) {
-    if (candidate.terms < least_terms) continue;
-    own.survivors.push_back(range.tile->first_item + candidate.item);
-  }
-  if (entry.crowded || own.survivors.size() > range.size() / rescoring_cost + 16) {
-    own.scores.resize(range.size());
-    score_range(range, query, own, own.scores.data());
-    best.offer(range.first_item(), own.scores);
-    return;
-  }
-  for (const ItemIndex i : own.survivors) {
-    const Item item = items_[i];
-    prefetch(item.terms.data(), item.terms.size());
-    prefetch(item.edges.data(), item.edges.size());
-  }
-  for (const ItemIndex i : own.survivors) best.offer({i, tables_.score_item(items_[i])});
+/// Takes the top k straight from the tiles' terms and edges.
+void IndexSearcher::select(Team& team) {
+  if (!any_at(Step::select)) return;
+  each_range(*layout_.tiles_with_edges(), Step::select, team,
+             [&](const TileRange& range, Pending& pending, unsigned thread) {
+               ThreadState& own = state_of(thread);
+               const CollectionView items = items_.slice(range.first_item(), range.size());
+               if (!routes::scans_instead(items, *pending.query)) {
+                 return own.scorer.select(range, *pending.query, pending.threshold,
+                                          pending.hits[thread]);
+               }
+               own.tables.load(*pending.query);
+               for (ItemIndex i = 0; i < items.size(); ++i) {
+                 pending.hits[thread].offer(
+                     {range.first_item() + i, own.tables.score_item(items[i], kernels_)});
+               }
+             });
 }
 
 }  // namespace graphcode::cpu

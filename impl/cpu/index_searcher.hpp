@@ -3,56 +3,60 @@
 #include <memory>
 #include <vector>
 
+#include "impl/cpu/candidate_finder.hpp"
 #include "impl/cpu/counting_order.hpp"
 #include "impl/cpu/grouped_search.hpp"
-#include "impl/cpu/query_tables.hpp"
-#include "impl/cpu/shortlist.hpp"
-#include "impl/cpu/top_hits.hpp"
-#include "impl/index/builder.hpp"
+#include "impl/cpu/index_layout.hpp"
 #include "impl/pages.hpp"
 
 namespace graphcode::cpu {
 
 class IndexSearcher final : public Searcher {
  public:
-  IndexSearcher(CollectionView items, Span<const index::BuiltTile> tiles,
-                const simd::Kernels& kernels)
-      : items_(items), tiles_(tiles), kernels_(kernels) {}
+  IndexSearcher(CollectionView items, IndexLayout& layout, const simd::Kernels& kernels)
+      : items_(items), layout_(layout), kernels_(kernels) {}
 
-  /// A searcher serves one size of team.
-  void search(const Group& group, Team& team, Rankings& out, PhaseClock& clock) override;
+  void search(const QueryGroup& group, Team& team, Rankings& out, PhaseClock& clock) override;
 
  private:
   struct ThreadState {
-    explicit ThreadState(const simd::Kernels& kernels) : scorer(kernels) {}
+    ThreadState(CollectionView items, const simd::Kernels& kernels)
+        : scorer(kernels), finder(items, kernels, scorer) {}
     TileScorer scorer;
-    std::vector<Score> scores;
-    std::vector<ItemIndex> survivors;
-  };
-  struct Task {
-    const Shortlist* list;
-    const Shortlist::Entry* entry;
+    CandidateFinder finder;
+    QueryTables tables;
   };
 
-  void cut_ranges(unsigned threads);
-  ThreadState& thread_state(unsigned thread);
-  void score_range(const TileRange& range, const Query& query, ThreadState& own,
-                   Score* scores) const;
-  void rank_all(const Group& group, Team& team, Rankings& out, PhaseClock& clock);
-  void rank_top(const Group& group, Team& team, Rankings& out, PhaseClock& clock);
-  void draw_up_shortlists(const Group& group, Team& team, std::size_t top);
-  void rescore(const Query& query, Span<Shortlist> lists, Team& team);
-  void rescore(const Query& query, Task task, std::uint32_t least_terms, unsigned thread);
+  /// What a query's top k needs next. A query takes these steps in order, and leaves some out.
+  enum class Step : std::uint8_t { count_groups, count_items, select, done };
+
+  struct Pending {
+    const Query* query = nullptr;
+    Step step = Step::done;
+    std::size_t room = 0;
+    std::uint32_t threshold = 0;
+    std::vector<Shortlist> lists;  ///< One for each thread.
+    TopHits hits;
+  };
+
+  ThreadState& state_of(unsigned thread);
+  void rank_all(const QueryGroup& group, Team& team, Rankings& out, PhaseClock& clock);
+  void rank_top(const QueryGroup& group, Team& team, Rankings& out, PhaseClock& clock);
+
+  bool any_at(Step step) const;
+  template <typename Visit>
+  void each_range(const TileSet& tiles, Step step, Team& team, Visit visit);
+  void count_groups(const GroupTiles& groups, std::size_t top, Team& team);
+  void rescore(Pending& pending, Team& team);
+  void select(Team& team);
 
   CollectionView items_;
-  Span<const index::BuiltTile> tiles_;
+  IndexLayout& layout_;
   const simd::Kernels& kernels_;
-  std::vector<TileRange> ranges_;
   std::vector<std::unique_ptr<ThreadState>> threads_;
   QueryTables tables_;
-  std::vector<Shortlist> shortlists_;  ///< For each query of the group, one for each thread.
-  std::vector<Task> tasks_;
-  TopHits top_;
+  std::vector<Pending> all_pending_;  ///< Never shrinks, so that its lists keep their memory.
+  Span<Pending> pending_;
   PageArray<Score> scores_;
   CountingOrder order_;
 };

@@ -1,51 +1,53 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
-#include "impl/cpu/tile_scorer.hpp"
+#include "graphcode/collection.hpp"
+#include "impl/cpu/team.hpp"
 
 namespace graphcode::cpu {
 
-/// The items that may be in a query's top k, judged by shared terms alone, among the ranges that
-/// one thread has counted. An item with fewer terms than k others cannot be.
+struct Candidate {
+  ItemIndex item;
+  std::uint32_t terms;
+};
+
+/// The items that may be in a query's top k, judged by shared terms alone, among those that one
+/// thread has counted. An item with fewer terms than k others cannot be.
 class alignas(thread_alignment) Shortlist {
  public:
-  struct Candidate {
-    std::uint16_t item;  ///< In its tile.
-    std::uint16_t terms;
-  };
-  /// What one range holds. A crowded one has too many candidates to be worth listing.
-  struct Entry {
-    TileRange range;
-    std::uint32_t most_terms;
-    bool crowded;
-    std::size_t first;
-    std::size_t count;
-  };
-
-  void start(const Query& query, std::size_t top);
-  /// `scorer` must have counted the range's terms.
-  void add(const TileRange& range, TileScorer& scorer);
-  /// Raises least_terms() to what this list and another thread's give together.
-  void pool(const Shortlist& other);
+  /// `threshold` is a count that k items are known to reach. If more than `room` items tie at the
+  /// threshold, they may go unlisted. `room` is at least `top`.
+  void start(const Query& query, std::size_t top, std::size_t room, std::uint32_t threshold);
 
   /// The k-th best count so far.
-  std::uint32_t least_terms() const { return least_terms_; }
-  const std::vector<Entry>& entries() const { return entries_; }
-  Span<const Candidate> candidates(const Entry& entry) const {
-    return {candidates_.data() + entry.first, entry.count};
+  std::uint32_t threshold() const { return threshold_; }
+  /// The fewest terms for which add() does anything.
+  std::uint32_t wanted() const { return std::max(threshold_, listed_from_); }
+
+  void add(Candidate candidate) {
+    if (candidate.terms >= wanted()) keep(candidate);
   }
+  /// Takes in what another thread has found among other items.
+  void merge(const Shortlist& other);
+
+  /// Whether candidates() has every item that reaches the threshold, within the room.
+  bool finish();
+  const std::vector<Candidate>& candidates() const { return candidates_; }
 
  private:
-  void raise_least_terms();
+  void keep(Candidate candidate);
+  void raise_threshold();
+  void drop_unwanted();
 
-  std::vector<Entry> entries_;
   std::vector<Candidate> candidates_;
-  std::vector<std::uint32_t> items_with_;  ///< By count of terms. Exact above least_terms_.
-  std::size_t above_ = 0;                  ///< Items with more than least_terms_.
-  std::uint32_t least_terms_ = 0;
+  std::vector<std::uint32_t> items_with_;  ///< By count of terms. Exact above the threshold.
+  std::size_t above_ = 0;                  ///< Items above the threshold: fewer than k.
+  std::uint32_t threshold_ = 0;
+  std::uint32_t listed_from_ = 0;  ///< Items with fewer terms were dropped for lack of room.
   std::size_t top_ = 0;
-  std::size_t seen_ = 0;
+  std::size_t room_ = 0;
 };
 
 }  // namespace graphcode::cpu

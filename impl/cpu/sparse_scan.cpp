@@ -53,7 +53,7 @@ std::size_t SparseScan::match_terms(const QueryTables& query, CollectionView blo
   grow(places_, block.term_count() + simd::step);
   grow(slots_, block.term_count());
   const std::size_t matches =
-      kernels_->filter_terms(terms, block.term_count(), query.filter(), places_.data());
+      kernels_->filter_terms(terms, block.term_count(), query.terms().filter(), places_.data());
   places_[matches] = 0xFFFFFFFF;  // Ends the last item's loop.
 
   const std::uint32_t* next = places_.data();
@@ -66,7 +66,7 @@ std::size_t SparseScan::match_terms(const QueryTables& query, CollectionView blo
     std::uint32_t shared = 0;
     simd::Marks marks{};
     for (; *next - start < item.terms.size(); ++next) {
-      const Slot slot = query.slot_of(terms[*next]);
+      const Slot slot = query.terms().slot_of(terms[*next]);
       slots[*next] = slot;
       shared += static_cast<std::uint32_t>(slot != 0);
       const std::uint32_t place = (*next - start) % 256;

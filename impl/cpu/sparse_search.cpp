@@ -2,13 +2,14 @@
 //
 // A filter of the query's terms picks out the few that an item shares, and those pick out the few
 // edges that can match; only these are looked up in the query's matrix. Every item is scored in
-// full, whatever the top. Reads 4 bytes a term and 2 an edge, and the edges that pass.
+// full, whatever the top. Reads 4 bytes per term and 2 per edge, and the edges that pass.
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
 #include "impl/cost_model.hpp"
 #include "impl/cpu/counting_order.hpp"
 #include "impl/cpu/grouped_search.hpp"
+#include "impl/cpu/scan_tasks.hpp"
 #include "impl/cpu/sparse_scan.hpp"
 #include "impl/cpu/top_hits.hpp"
 #include "impl/cpu/variants.hpp"
@@ -18,23 +19,13 @@ namespace {
 
 constexpr std::size_t group_size = 8;
 
-std::uint64_t scanned_bytes(CollectionView items) {
-  return items.term_count() * sizeof(TermId) + items.edge_count() * 2 +
-         items.size() * 2 * sizeof(std::uint64_t);
-}
-
-/// Items a task: few enough to stay in a core's cache while a group's queries pass over them.
-std::size_t task_items(CollectionView items) {
-  constexpr std::uint64_t task_bytes = 256 << 10U;
-  return task_bytes * items.size() / (scanned_bytes(items) + 1) + 1;
-}
-
 class SparseSearcher final : public Searcher {
  public:
-  SparseSearcher(CollectionView items, const EdgeEnds& ends, const simd::Kernels& kernels)
-      : items_(items), task_items_(task_items(items)), idle_{{items, ends, kernels}, {}} {}
+  SparseSearcher(CollectionView items, const EdgeEnds& ends, const ScanTasks& tasks,
+                 const simd::Kernels& kernels)
+      : items_(items), tasks_(tasks), kernels_(kernels), idle_{{items, ends, kernels}, {}} {}
 
-  void search(const Group& group, Team& team, Rankings& out, PhaseClock& clock) override {
+  void search(const QueryGroup& group, Team& team, Rankings& out, PhaseClock& clock) override {
     // Selecting is faster than sorting everything only while the top is a small share.
     const bool selects = out.length() <= items_.size() / 64;
     threads_.resize(team.threads(), idle_);
@@ -42,12 +33,14 @@ class SparseSearcher final : public Searcher {
       Pending& query = pending_[i];
       query.tables.load(group[i]);
       query.top.start(out.length(), team.threads());
+      query.piece_scores.resize(tasks_.pieces.size());
       if (!selects && query.scores.size() == 0) query.scores = PageArray<Score>(items_.size());
     }
     clock.lap(&PhaseTimes::upload);
-    team.run(divide_up(items_.size(), task_items_), [&](std::size_t task, unsigned thread) {
+    team.run(tasks_.size(), [&](std::size_t task, unsigned thread) {
       for (std::size_t i = 0; i < group.size(); ++i) scan(pending_[i], task, thread, selects);
     });
+    for (std::size_t i = 0; i < group.size(); ++i) add_up_pieces(pending_[i], selects);
     clock.lap(&PhaseTimes::score);
     for (std::size_t i = 0; i < group.size(); ++i) {
       if (selects) {
@@ -64,6 +57,7 @@ class SparseSearcher final : public Searcher {
     QueryTables tables;
     TopHits top;
     PageArray<Score> scores;
+    std::vector<Score> piece_scores;
   };
   struct alignas(thread_alignment) ThreadState {
     SparseScan scan;
@@ -71,17 +65,39 @@ class SparseSearcher final : public Searcher {
   };
 
   void scan(Pending& query, std::size_t task, unsigned thread, bool selects) {
+    if (task < tasks_.pieces.size()) {
+      const ScanTasks::Piece& piece = tasks_.pieces[task];
+      Item item = items_[piece.item];
+      item.edges = item.edges.subspan(piece.first_edge, piece.edges);
+      query.piece_scores[task] = query.tables.score_item(item, kernels_);
+      return;
+    }
     ThreadState& own = threads_[thread];
-    const std::size_t first = task * task_items_;
-    const std::size_t count = std::min(task_items_, items_.size() - first);
+    const auto [first, count] = tasks_.runs[task - tasks_.pieces.size()];
     if (selects) own.scores.resize(count);
     own.scan.score(query.tables, first,
                    {selects ? own.scores.data() : &query.scores[first], count});
     if (selects) query.top[thread].offer(first, own.scores);
   }
 
+  void add_up_pieces(Pending& query, bool selects) const {
+    for (std::size_t i = 0; i < tasks_.pieces.size();) {
+      Hit hit{tasks_.pieces[i].item, query.piece_scores[i]};
+      // Every piece has counted the item's terms.
+      while (++i < tasks_.pieces.size() && tasks_.pieces[i].item == hit.index) {
+        hit.score += query.piece_scores[i] % one_term;
+      }
+      if (selects) {
+        query.top[0].offer(hit);
+      } else {
+        query.scores[hit.index] = hit.score;
+      }
+    }
+  }
+
   CollectionView items_;
-  std::size_t task_items_;
+  const ScanTasks& tasks_;
+  const simd::Kernels& kernels_;
   ThreadState idle_;
   std::vector<ThreadState> threads_;
   std::array<Pending, group_size> pending_;
@@ -104,20 +120,22 @@ class SparseSearch final : public GroupedSearch {
   void build_layout(const Options& options) override {
     kernels_ = &simd::choose_kernels(options);
     ends_ = EdgeEnds(items());
+    tasks_ = ScanTasks(items(), threads());
   }
   std::unique_ptr<Searcher> make_searcher() const override {
-    return std::make_unique<SparseSearcher>(items(), ends_, *kernels_);
+    return std::make_unique<SparseSearcher>(items(), ends_, tasks_, *kernels_);
   }
   std::size_t largest_group() const override { return group_size; }
   // Together, the threads read the collection once for a group, so they stay together as long as
   // there are tasks enough to share out evenly.
   bool threads_search_alone(std::size_t queries) const override {
-    const std::size_t tasks = items().size() / task_items(items());
-    return queries > tasks && tasks < std::size_t{32} * threads();
+    const std::size_t tasks = tasks_.size();
+    return queries >= std::max<std::size_t>(tasks, 2) && tasks < std::size_t{32} * threads();
   }
 
   const simd::Kernels* kernels_ = nullptr;
   EdgeEnds ends_;
+  ScanTasks tasks_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@ namespace graphcode::cpu {
 namespace {
 
 constexpr std::uint32_t byte_limit = simd::most_bitmaps;
+constexpr std::size_t edges_at_once = 64;
 
 Span<const std::uint16_t> within(const TileRange& range, Span<const std::uint16_t> list) {
   const auto bound = [&](std::uint32_t item) {
@@ -17,6 +18,10 @@ Span<const std::uint16_t> within(const TileRange& range, Span<const std::uint16_
   const std::uint16_t* const last =
       range.last == range.tile->items ? list.end() : bound(range.last);
   return {first, static_cast<std::size_t>(last - first)};
+}
+
+Score score_of(index::EdgePosting posting, Cell query_type) {
+  return one_edge + static_cast<Score>(index::type_of(posting) == query_type);
 }
 
 /// Takes up to `most` from the front of `rest`.
@@ -81,14 +86,20 @@ void TileScorer::count_wide(const TileRange& range) {
   }
 }
 
-void TileScorer::count_terms(const TileRange& range, const Query& query) {
+bool TileScorer::count_terms(const TileRange& range, const Query& query, std::uint32_t least) {
   find_terms(range, query);
+  return count_found(range, least);
+}
+
+bool TileScorer::count_found(const TileRange& range, std::uint32_t least) {
+  if (everywhere_ + bitmaps_.size() + lists_.size() < least) return false;
   wide_ = bitmaps_.size() + lists_.size() > byte_limit;
   if (wide_) {
     count_wide(range);
   } else {
     count_in_bytes(range, bitmaps_, lists_);
   }
+  return true;
 }
 
 Span<const std::uint32_t> TileScorer::find_at_least(std::uint32_t first, std::uint32_t last,
@@ -99,38 +110,57 @@ Span<const std::uint32_t> TileScorer::find_at_least(std::uint32_t first, std::ui
           kernels_->find_at_least(counts_.data(), first, last, count, found_.data())};
 }
 
+const std::uint32_t* TileScorer::bucket_start(const index::Tile& tile, const Query& query,
+                                              const Edge& edge) const {
+  return tile.bucket_starts +
+         index::bucket_of(entries_[edge.from].row, query.terms[edge.to], tile.bucket_count);
+}
+
 // A lookup misses the cache twice in a row, so each miss is first asked for, for many edges.
 void TileScorer::find_edges(const TileRange& range, const Query& query) {
   const index::Tile& tile = *range.tile;
-  const auto bucket_start = [&](const Edge& edge) {
-    return tile.bucket_starts +
-           index::bucket_of(entries_[edge.from].row, query.terms[edge.to], tile.bucket_count);
-  };
+  uniform_edges_ = 0;
   columns_.clear();
   edge_lists_.clear();
   for (Span<const Edge> rest = query.edges; !rest.empty();) {
-    const Span<const Edge> edges = take(rest, 64);
-    for (const Edge& edge : edges) __builtin_prefetch(bucket_start(edge));
-    for (const Edge& edge : edges) prefetch(tile.edge_postings + *bucket_start(edge), 16);
+    const Span<const Edge> edges = take(rest, edges_at_once);
+    for (const Edge& edge : edges) __builtin_prefetch(bucket_start(tile, query, edge));
+    for (const Edge& edge : edges)
+      prefetch(tile.edge_postings + *bucket_start(tile, query, edge), 16);
     for (const Edge& edge : edges) {
-      const index::EdgeMatches found =
-          tile.find_edge(entries_[edge.from], query.terms[edge.to], range.first, range.last);
-      if (found.column != nullptr) columns_.push_back({found.column, edge.type});
-      const auto count = static_cast<std::size_t>(found.last - found.first);
-      if (count != 0) edge_lists_.push_back({{found.first, count}, edge.type});
+      if (entries_[edge.to].count == 0) continue;
+      const TermId to = query.terms[edge.to];
+      note_edge(range, tile.find_edge(entries_[edge.from], to, range.first, range.last), edge.type);
     }
   }
 }
 
-void TileScorer::score(const TileRange& range, const Query& query, Score* scores) {
-  count_terms(range, query);
-  find_edges(range, query);
+void TileScorer::note_edge(const TileRange& range, const index::EdgeMatches& found,
+                           Cell query_type) {
+  if (found.column != nullptr) {
+    const auto offset = static_cast<std::size_t>(found.column - range.tile->columns);
+    const Cell uniform = range.uniform_types[offset / range.tile->padded_items()];
+    uniform_edges_ += edge_score(query_type, uniform);
+    if (uniform == 0) columns_.push_back({found.column, query_type});
+  } else if (found.first != found.last) {
+    const auto count = static_cast<std::size_t>(found.last - found.first);
+    edge_lists_.push_back({{found.first, count}, query_type});
+  }
+}
+
+void TileScorer::count_columns(const TileRange& range) {
   kernels_->count_columns(columns_.data(), columns_.size(), range.first, range.padded_last(),
                           column_edges_.data(), column_types_.data());
+}
+
+void TileScorer::score(const TileRange& range, const Query& query, Score* scores) {
+  count_terms(range, query, 0);
+  find_edges(range, query);
+  count_columns(range);
   const std::size_t first = range.first;
   const std::size_t last = range.last;
   const auto combine = [&](const auto* terms) {
-    const Score base = everywhere_ * one_term;
+    const Score base = everywhere_ * one_term + uniform_edges_;
     for (std::size_t i = first; i < last; ++i) {
       scores[i - first] = base + make_score(terms[i], column_edges_[i], column_types_[i]);
     }
@@ -142,8 +172,57 @@ void TileScorer::score(const TileRange& range, const Query& query, Score* scores
   }
   for (const EdgeList& list : edge_lists_) {
     for (const index::EdgePosting posting : list.postings) {
-      scores[index::item_of(posting) - first] +=
-          one_edge + static_cast<Score>(index::type_of(posting) == list.query_type);
+      scores[index::item_of(posting) - first] += score_of(posting, list.query_type);
+    }
+  }
+}
+
+void TileScorer::add_up_postings(std::uint32_t least) {
+  for (const std::uint16_t item : in_postings_) from_postings_[item] = 0;
+  in_postings_.clear();
+  for (const EdgeList& list : edge_lists_) {
+    for (const index::EdgePosting posting : list.postings) {
+      const std::uint16_t item = index::item_of(posting);
+      if (shared_terms(item) < least) continue;
+      if (from_postings_[item] == 0) in_postings_.push_back(item);
+      from_postings_[item] += score_of(posting, list.query_type);
+    }
+  }
+}
+
+// The items in the query's edge postings go first. Any other can earn only from columns, so once
+// k items are known that no such item can pass, however many tie on terms are never looked at.
+void TileScorer::select(const TileRange& range, const Query& query, std::uint32_t least,
+                        BestHits& best) {
+  least = std::max(least, best.least_terms());
+  find_terms(range, query);
+  // These arrive while the terms are counted.
+  for (std::size_t i = 0; i < std::min(query.edges.size(), edges_at_once); ++i) {
+    __builtin_prefetch(bucket_start(*range.tile, query, query.edges[i]), 0, 2);
+  }
+  if (!count_found(range, least)) return;
+  find_edges(range, query);
+  const auto columns = static_cast<std::uint32_t>(columns_.size());
+  if (columns != 0) count_columns(range);
+  const auto offer = [&](std::uint32_t item, Score score) {
+    if (columns != 0) score += make_score(0, column_edges_[item], column_types_[item]);
+    best.offer(
+        {range.tile->first_item + item, score + shared_terms(item) * one_term + uniform_edges_});
+  };
+  add_up_postings(least);
+  for (const std::uint16_t item : in_postings_) offer(item, from_postings_[item]);
+
+  const std::uint32_t added_from = least;
+  for (std::uint32_t first = range.first, last = 0; first < range.last; first = last) {
+    last = range.step_end(first);
+    least = std::max(least, best.least_terms());
+    const Hit best_tie{range.tile->first_item + first,
+                       make_score(least, columns, columns) + uniform_edges_};
+    for (const std::uint32_t item :
+         find_at_least(first, last, best.would_keep(best_tie) ? least : least + 1)) {
+      if (item < range.last && shared_terms(item) >= added_from && from_postings_[item] == 0) {
+        offer(item, 0);
+      }
     }
   }
 }

@@ -16,10 +16,10 @@ void BestHits::offer(std::size_t first, Span<const Score> scores) {
   }
 }
 
-// Trimming only when there are twice too many costs constant time a hit, in any order of arrival.
+// Trimming only when there are twice too many costs constant time per hit, in any order of arrival.
 void BestHits::keep(const Hit& hit) {
   hits_.push_back(hit);
-  if (hits_.size() < 2 * top_) return;
+  if (hits_.size() != top_ && hits_.size() < 2 * top_) return;
   const auto last = hits_.begin() + static_cast<std::ptrdiff_t>(top_ - 1);
   std::nth_element(hits_.begin(), last, hits_.end(), RanksBefore());
   cutoff_ = *last;

@@ -12,6 +12,8 @@ class alignas(thread_alignment) BestHits {
  public:
   void start(std::size_t top);
 
+  /// No hit with fewer shared terms is kept.
+  std::uint32_t least_terms() const { return terms_of(cutoff_.score); }
   bool would_keep(const Hit& hit) const { return RanksBefore()(hit, cutoff_); }
   void offer(const Hit& hit) {
     if (would_keep(hit)) keep(hit);

@@ -1,3 +1,2 @@
-foreach(file builder.cpp edge_builder.cpp term_builder.cpp)
-  target_sources(graphcode_impl PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
-endforeach()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+target_sources(graphcode_impl PRIVATE ${sources})

@@ -1,16 +1,76 @@
 #include "impl/index/term_builder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/arithmetic.hpp"
 
 namespace graphcode::index {
+namespace {
 
-TermBuilder::TermBuilder(CollectionView items) : items_(items), rows_(items.term_count()) {
+/// Gives terms their rows. A text's words have neighbouring ids, so a table by the id's low bits
+/// stays in cache and answers nearly always, where the counter's hash table would do neither.
+class RowFinder {
+ public:
+  RowFinder(KeyCounter<TermId>& terms, std::size_t lookups)
+      : terms_(terms), mask_((1U << std::min(bits_for(lookups), 16U)) - 1), recent_(mask_ + 1) {}
+
+  std::uint32_t operator()(TermId term) {
+    Recent& recent = recent_[term & mask_];
+    if (recent.term != term) recent = {term, terms_.enter(term)};
+    return recent.row;
+  }
+
+ private:
+  struct Recent {
+    TermId term = no_term;
+    std::uint32_t row = 0;
+  };
+
+  KeyCounter<TermId>& terms_;
+  std::uint32_t mask_;
+  std::vector<Recent> recent_;
+};
+
+}  // namespace
+
+TermBuilder::TermBuilder(CollectionView items) : rows_(items.term_count()) {
   const TermId* const ids = items[0].terms.data();
-  for (std::size_t i = 0; i < rows_.size(); ++i) rows_[i] = terms_.add(ids[i]);
+  RowFinder row_of(terms_, rows_.size());
+  for (std::size_t i = 0; i < rows_.size(); ++i) rows_[i] = row_of(ids[i]);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    row_ends_.push_back(static_cast<std::uint32_t>(items[i].terms.end() - ids));
+  }
+  place_terms();
+}
 
-  const auto item_count = static_cast<std::uint32_t>(items.size());
+TermBuilder::TermBuilder(CollectionView items, Span<const ItemGroup> groups) {
+  const auto terms_in = [&items](ItemGroup group) {
+    const TermId* const first = items[group.first].terms.begin();
+    const TermId* const last = items[group.first + group.count - 1].terms.end();
+    return Span<const TermId>(first, static_cast<std::size_t>(last - first));
+  };
+  std::size_t most_rows = 0;
+  for (const ItemGroup group : groups) most_rows += terms_in(group).size();
+  rows_ = PageArray<std::uint32_t>(most_rows);
+
+  RowFinder row_of(terms_, most_rows);
+  std::vector<std::uint16_t> last_group(most_rows, no_item);  // By row.
+  std::uint32_t end = 0;
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    for (const TermId term : terms_in(groups[group])) {
+      const std::uint32_t row = rows_[end] = row_of(term);
+      end += static_cast<std::uint32_t>(
+          std::exchange(last_group[row], static_cast<std::uint16_t>(group)) != group);
+    }
+    row_ends_.push_back(end);
+  }
+  place_terms();
+}
+
+void TermBuilder::place_terms() {
+  for (std::uint32_t i = 0; i < row_ends_.back(); ++i) terms_.add_to(rows_[i], 1);
+  const std::uint32_t item_count = items();
   places_.reserve(terms_.size());
   for (std::uint32_t row = 0; row < terms_.size(); ++row) {
     Place place{0, storage_of(terms_.count(row), item_count)};
@@ -41,15 +101,25 @@ void TermBuilder::write(TermEntry* slots, std::uint16_t* postings, std::uint32_t
   std::fill_n(postings, posting_count_, no_item);
   std::vector<Place> next = places_;
   const std::uint32_t* row = rows();
-  for (std::uint32_t item = 0; item < items_.size(); ++item) {
-    for (const std::uint32_t* const end = row + items_[item].terms.size(); row != end; ++row) {
+  // Whether a term has a list is unpredictable, so an item's terms are first sorted without a
+  // branch.
+  std::vector<std::uint32_t> in_lists(max_item_terms);
+  std::vector<std::uint32_t> in_bitmaps(max_item_terms);
+  for (std::uint32_t item = 0; item < items(); ++item) {
+    std::size_t listed = 0;
+    std::size_t mapped = 0;
+    for (const std::uint32_t* const end = rows() + row_ends_[item]; row != end; ++row) {
       Place& place = next[*row];
-      if (place.storage == Storage::list) {
-        postings[place.begin++] = static_cast<std::uint16_t>(item);
-      } else if (place.storage == Storage::bitmap) {
-        bitmaps[place.begin + item / 32] |= 1U << (item % 32);
-      }
+      const auto has_list = static_cast<std::uint32_t>(place.storage == Storage::list);
+      in_lists[listed] = in_bitmaps[mapped] = place.begin;
+      listed += has_list;
+      mapped += static_cast<std::size_t>(place.storage == Storage::bitmap);
+      place.begin += has_list;
     }
+    for (std::size_t i = 0; i < listed; ++i)
+      postings[in_lists[i]] = static_cast<std::uint16_t>(item);
+    for (std::size_t i = 0; i < mapped; ++i)
+      bitmaps[in_bitmaps[i] + item / 32] |= 1U << (item % 32);
   }
 }
 

@@ -11,11 +11,21 @@
 namespace graphcode {
 namespace index {
 
+/// Consecutive items that a tile holds as if they were one, with all their terms.
+struct ItemGroup {
+  ItemIndex first;
+  std::uint32_t count;
+};
+static_assert(sizeof(ItemGroup) == 8, "it is saved as it lies");
+
 /// The term half of one tile. Constructing it counts, which gives the sizes of its arrays.
 class TermBuilder {
  public:
   explicit TermBuilder(CollectionView items);
+  /// For a tile whose items are these groups of `items`, each of at most max_item_terms terms.
+  TermBuilder(CollectionView items, Span<const ItemGroup> groups);
 
+  std::uint32_t items() const { return static_cast<std::uint32_t>(row_ends_.size()); }
   /// A term's number here is its TermEntry::row.
   const KeyCounter<TermId>& terms() const { return terms_; }
   /// The row of every term of every item, in the collection's order.
@@ -34,11 +44,12 @@ class TermBuilder {
     Storage storage;
   };
 
+  void place_terms();
   void write_slots(TermEntry* slots) const;
 
-  CollectionView items_;
   KeyCounter<TermId> terms_;
   PageArray<std::uint32_t> rows_;
+  std::vector<std::uint32_t> row_ends_;  ///< Where each item ends in rows_.
   std::vector<Place> places_;
   std::uint32_t posting_count_ = 0;
   std::uint32_t bitmap_words_ = 0;

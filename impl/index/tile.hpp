@@ -2,7 +2,8 @@
 //
 // A tile stands alone, so tiles build in parallel, items take 16 bits, and a tile's counters fit
 // in a core's cache or a block's shared memory. How a term or an edge is stored follows from how
-// many of the tile's items have it, and from nothing else.
+// many of the tile's items have it, and from nothing else. Tiles are saved as they lie in memory,
+// so any change to their layout needs a new version in index_file.cpp.
 #pragma once
 
 #include <cstdint>
@@ -30,6 +31,10 @@ struct alignas(16) TermEntry {
   std::uint32_t begin;  ///< Where its list starts in `postings`, or its bitmap in `bitmaps`.
   std::uint32_t row;    ///< Its own number among the tile's terms, below `bucket_count`.
 };
+
+static_assert(sizeof(TermEntry) == 16, "a slot is one aligned load, and is saved as it lies");
+static_assert(max_tile_items <= no_item, "a posting names its item in 16 bits");
+static_assert(max_item_terms * (max_item_terms - 1) < max_tile_edges, "any item fits in a tile");
 
 /// One edge of one item: the target term, the item and the type, so that integer order sorts by
 /// target and then item. An edge that has a column has one posting: `no_item`, and for a type the
@@ -101,7 +106,7 @@ struct Tile {
   ItemIndex first_item;
   std::uint32_t items;
   std::uint32_t slot_count;            ///< More than the tile has terms.
-  std::uint32_t bucket_count;          ///< At least 1.
+  std::uint32_t bucket_count;          ///< At least 1, unless the tile holds terms alone.
   const TermEntry* slots;              ///< Open addressing from spread(term), by steps of one.
   const std::uint16_t* postings;       ///< Each list ascending.
   const std::uint32_t* bitmaps;        ///< Item i is bit i % 32 of word i / 32.

@@ -148,7 +148,13 @@ void Rank::estimate(Reader& in, Writer& out) const {
 
 void Rank::prepare(Reader& in) {
   const VariantInfo& info = read_variant(in);
-  variant_ = info.prepared(selected_, read_options(in));
+  Options options = read_options(in);
+  // Each rank holds other items, so each has a saved index of its own.
+  if (options.has("index") && link_.ranks() > 1) {
+    options.values["index"] +=
+        "." + std::to_string(link_.rank()) + "-of-" + std::to_string(link_.ranks());
+  }
+  variant_ = info.prepared(selected_, options);
 }
 
 void Rank::search(Reader& in, Writer& out) {

@@ -128,7 +128,7 @@ def test_a_terminal_is_told_the_variant(graphcode_binary, hats):
         (["a.gc", "--set", "tile"], 2, "KEY=VALUE"),
         (["a.gc", "--set", "tile=1"], 2, "from 32 to 32768"),
         (["a.gc", "--set", "tiles=64"], 2, "name one with --variant"),
-        (["a.gc", "--variant", "sequential/index", "--set", "x=1"], 2, "takes simd, tile"),
+        (["a.gc", "--variant", "sequential/index", "--set", "x=1"], 2, "takes index, simd, tile"),
     ],
 )
 def test_a_mistake_gets_one_line(graphcode, hats, arguments, status, message):

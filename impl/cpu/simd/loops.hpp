@@ -138,12 +138,18 @@ class Loops {
         return load<Words>(bitmaps[i] + item / 32);
       };
       Words planes[count_bits] = {};
-      std::size_t i = 0;
-      for (; i + 4 <= count; i += 4) {
+      const auto add_four = [&](std::size_t i) {
         const Words twos = add(planes[0], bits(i), bits(i + 1));
         const Words more_twos = add(planes[0], bits(i + 2), bits(i + 3));
-        ripple(planes, 2, add(planes[1], twos, more_twos));
+        return add(planes[1], twos, more_twos);
+      };
+      std::size_t i = 0;
+      for (; i + 8 <= count; i += 8) {
+        const Words fours = add_four(i);
+        const Words more_fours = add_four(i + 4);
+        ripple(planes, 3, add(planes[2], fours, more_fours));
       }
+      for (; i + 4 <= count; i += 4) ripple(planes, 2, add_four(i));
       for (; i < count; ++i) ripple(planes, 0, bits(i));
       alignas(Words) std::uint64_t sliced[count_bits * words];
       for (unsigned plane = 0; plane < count_bits; ++plane) {
