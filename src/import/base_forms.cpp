@@ -38,7 +38,8 @@ BaseForms::BaseForms(const Lexicon& lexicon) : lexicon_(lexicon), reader_(lexico
 
 std::vector<std::string> BaseForms::of(std::string_view word) {
   std::vector<std::string> forms{std::string(word)};
-  if (const WordId term = imported(word); term != no_word) forms.push_back(lexicon_.spelling(term));
+  if (const WordId term = imported(word); term != no_word)
+    forms.emplace_back(lexicon_.spelling(term));
   if (ends_with(word, "'s")) {
     word.remove_suffix(2);
     forms.emplace_back(word);

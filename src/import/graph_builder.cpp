@@ -71,12 +71,12 @@ void GraphBuilder::start() {
   child_edges_.clear();
 }
 
-GraphBuilder::Place GraphBuilder::add_term(const std::string& term, WordId word) {
+GraphBuilder::Place GraphBuilder::add_term(std::string_view term, WordId word) {
   if (terms_.size() == max_item_terms) {
     throw InputError("more than " + format_count(max_item_terms) + " terms, the limit of an item");
   }
   const auto place = static_cast<Place>(terms_.size());
-  terms_.push_back(term);
+  terms_.emplace_back(term);
   words_.push_back(word);
   if (word != no_word) places_[word] = place;
   return place;

@@ -33,7 +33,7 @@ class GraphBuilder {
   using Place = std::uint16_t;
 
   void start();
-  Place add_term(const std::string& term, WordId word);
+  Place add_term(std::string_view term, WordId word);
   Place add_field_term(const std::string& term);
   void add_words(const Sentences& sentences);
   void link_sentence(Span<const WordId> words);

@@ -1,16 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
+
+#include "io/interner.hpp"
 
 namespace graphcode::text {
 
-using WordId = std::uint32_t;
-constexpr WordId no_word = 0xFFFFFFFF;
+using WordId = TermId;
+constexpr WordId no_word = no_term;
 
 /// In the order that decides for a word of several classes.
 enum class WordClass : std::uint8_t { noun, adjective, adverb, verb };
@@ -21,26 +21,23 @@ class Lexicon {
   /// Reads WordNet's four `index.*` files. An empty `folder` stands for $WNSEARCHDIR, or else for
   /// /usr/share/wordnet. Throws InputError.
   explicit Lexicon(const std::string& folder = "");
-  Lexicon(const Lexicon&) = delete;
-  Lexicon& operator=(const Lexicon&) = delete;
-  ~Lexicon() = default;
 
   const std::string& folder() const { return folder_; }
   std::size_t size() const { return spellings_.size(); }
   /// The id of a lower-case word, or no_word.
-  WordId find(std::string_view word) const;
-  /// For a collection's own terms, such as "traffic light". Not safe from several threads.
-  WordId find_or_add_noun(const std::string& term);
-  const std::string& spelling(WordId word) const { return spellings_[word]; }
+  WordId find(std::string_view word) const { return spellings_.find(word); }
+  /// A word that is there already keeps its id and its class. Not safe from several threads.
+  WordId add(std::string_view word, WordClass word_class);
+  /// Valid until the next add().
+  std::string_view spelling(WordId word) const { return spellings_[word]; }
   WordClass word_class(WordId word) const { return classes_[word]; }
 
  private:
   void read_index(const std::string& path, WordClass word_class);
 
   std::string folder_;
-  std::deque<std::string> spellings_;
+  Interner spellings_;
   std::vector<WordClass> classes_;
-  std::unordered_map<std::string_view, WordId> ids_;  ///< Its keys point into `spellings_`.
 };
 
 }  // namespace graphcode::text

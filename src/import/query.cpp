@@ -122,7 +122,7 @@ class QueryReader {
       for (const std::string& form : base_forms_.of(last)) {
         const std::optional<std::string> term = labels_.find(start + form);
         if (!term) continue;
-        sentences_.push_back(lexicon_.find_or_add_noun(*term));
+        sentences_.push_back(lexicon_.add(*term, WordClass::noun));
         if (form != last && reported_.insert(start + last).second) {
           replaced_.push_back(fmt::format("{}{} -> {}", start, last, *term));
         }

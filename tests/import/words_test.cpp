@@ -23,7 +23,7 @@ std::string words_of(std::string_view text) {
   reader.append_sentences(text, sentences);
   std::string shown;
   for (const WordId word : sentences) {
-    shown += word == sentence_end ? "|" : lexicon().spelling(word) + " ";
+    shown += word == sentence_end ? "|" : std::string(lexicon().spelling(word)) + " ";
   }
   return shown;
 }
@@ -138,7 +138,8 @@ Cells cells_pair_by_pair(const std::vector<Sentences>& sentences) {
       for (std::size_t j = 0; j < words.size(); ++j) {
         const WordClass target = lexicon().word_class(words[j]);
         if (words[i] == words[j] || (target == WordClass::noun && j < i)) continue;
-        cells[{lexicon().spelling(words[i]), lexicon().spelling(words[j])}] = types.at(target);
+        cells[{std::string(lexicon().spelling(words[i])),
+               std::string(lexicon().spelling(words[j]))}] = types.at(target);
       }
     }
   }
