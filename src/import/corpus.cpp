@@ -1,5 +1,7 @@
 #include "import/corpus.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -12,7 +14,7 @@
 namespace graphcode::text {
 namespace {
 
-constexpr std::size_t articles_a_batch = 256;
+constexpr std::size_t articles_per_batch = 256;
 constexpr std::uint64_t lowest_threshold = 2;
 
 }  // namespace
@@ -42,14 +44,14 @@ void Corpus::build(Import& result) {
 
   CollectionBuilder collection;
   ProgressCounter progress(options_.building, size());
-  std::vector<std::vector<std::string>> refusals(divide_up(size(), articles_a_batch));
+  std::vector<std::vector<std::string>> refusals(divide_up(size(), articles_per_batch));
   const auto build_batch = [&](std::size_t first, std::size_t last) {
     collection.add_batch(first, [&](ItemBatch& batch) {
-      refusals[first / articles_a_batch] = add_graphs(first, last, batch);
+      refusals[first / articles_per_batch] = add_graphs(first, last, batch);
     });
     progress.add(last - first);
   };
-  parallel_ranges(size(), articles_a_batch, build_batch, options_.threads);
+  parallel_ranges(size(), articles_per_batch, build_batch, options_.threads);
   for (const std::vector<std::string>& messages : refusals) {
     std::for_each(messages.begin(), messages.end(), options_.warn);
     result.oversized += messages.size();
@@ -68,7 +70,7 @@ std::vector<std::string> Corpus::add_graphs(std::size_t first, std::size_t last,
     try {
       batch.add(names_[i], builder.article_graph(article));
     } catch (const InputError& error) {
-      refusals.push_back(names_[i] + ": " + error.what());
+      refusals.push_back(fmt::format("left out {}: {}", names_[i], error.what()));
     }
   }
   return refusals;

@@ -1,7 +1,10 @@
 #include "import/document.hpp"
 
+#include <fmt/format.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
+
+#include <cctype>
 
 #include "core/printable.hpp"
 #include "graphcode/errors.hpp"
@@ -25,7 +28,8 @@ struct Member {
 
 /// The members that either format needs.
 struct Line {
-  Member id, title, text, contents, article_url, published_date, type, author, source;
+  Member id, underscore_id, title, text, contents, article_url, published_date, type, author,
+      source;
   std::vector<std::string_view> html_blocks;
   std::string_view date_block;
 };
@@ -39,7 +43,14 @@ class LineHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, LineH
   bool Default() { return store(Member::Kind::other); }
   bool Null() { return store(Member::Kind::text); }
   bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    if (in_contents_ && depth_ == 2 && line_.contents.kind == Member::Kind::list) {
+      line_.html_blocks.emplace_back(text, size);
+    }
     return store(Member::Kind::text, {text, size});
+  }
+  /// pandas writes NaN for a missing value.
+  bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    return *text == 'N' ? Null() : store(Member::Kind::text, {text, size});
   }
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     if (depth_ == 1) {
@@ -69,6 +80,7 @@ class LineHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, LineH
 
   Member* line_member(std::string_view key) {
     if (spells(key, "id")) return &line_.id;
+    if (spells(key, "_id")) return &line_.underscore_id;
     if (spells(key, "title")) return &line_.title;
     if (spells(key, "text")) return &line_.text;
     if (spells(key, "contents")) return &line_.contents;
@@ -106,46 +118,62 @@ class LineHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, LineH
 
 void refuse_nul(std::string_view bytes) {
   if (bytes.find('\0') != std::string_view::npos) {
-    throw InputError("holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8 text");
+    throw InputError("holds NUL bytes, so it is damaged or binary, or its text is not UTF-8");
   }
 }
 
 void require_object(std::string_view json) {
-  if (starts_with(json, "[")) {
-    throw InputError("a list; `jq -c '.[]'` rewrites it with one object a line");
-  }
   if (!starts_with(json, "{")) {
-    throw InputError("starts with '" + printable(json.substr(0, quoted_bytes)) +
-                     "', but each line must be a JSON object; for plain text give --format text");
+    throw InputError(fmt::format("starts with '{}', but each line must be a JSON object",
+                                 printable(json.substr(0, quoted_bytes))));
   }
   if (json.back() != '}') {
-    throw InputError(
-        "not one whole JSON object; if the file is pretty-printed, `jq -c .` rewrites it with one "
-        "object a line");
+    throw InputError("not one whole JSON object, so it is cut short or pretty-printed");
+  }
+}
+
+/// Whether `text` starts with the escape of a surrogate whose second digit is one of `digits`.
+bool is_surrogate(std::string_view text, std::string_view digits) {
+  return text.size() >= 6 && text[0] == '\\' && text[1] == 'u' && lower(text[2]) == 'd' &&
+         digits.find(lower(text[3])) != std::string_view::npos;
+}
+
+/// Text that was cut in the middle of an emoji holds half a surrogate pair. JSON allows that and
+/// RapidJSON does not, so the half becomes the replacement character.
+void replace_lone_surrogates(std::string& json) {
+  for (std::size_t at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
+    const std::string_view escape = std::string_view(json).substr(at);
+    if (!is_surrogate(escape, "89abcdef")) continue;
+    if (is_surrogate(escape, "89ab") && is_surrogate(escape.substr(6), "cdef")) {
+      at += 6;
+    } else if (std::isxdigit(static_cast<unsigned char>(escape[4])) != 0 &&
+               std::isxdigit(static_cast<unsigned char>(escape[5])) != 0) {
+      json.replace(at + 2, 4, "fffd");
+    }
   }
 }
 
 Line parse_line(std::string& bytes) {
   refuse_nul(bytes);
+  replace_lone_surrogates(bytes);
   const std::string_view json = trimmed(without_bom(bytes));
   require_object(json);
   const auto start = static_cast<std::size_t>(json.data() - bytes.data());
   rapidjson::InsituStringStream stream(bytes.data() + start);
   Line line;
   LineHandler handler(line);
-  const rapidjson::ParseResult result =
-      rapidjson::Reader()
-          .Parse<rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag>(stream,
-                                                                                      handler);
+  constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseNanAndInfFlag |
+                             rapidjson::kParseNumbersAsStringsFlag;
+  const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, handler);
   if (result.Code() == rapidjson::kParseErrorTermination) {
-    throw InputError("nested more than " + std::to_string(max_json_depth) + " deep, the limit");
+    throw InputError(fmt::format("nested more than {} deep, the limit", max_json_depth));
   }
   if (result.Code() == rapidjson::kParseErrorDocumentRootNotSingular) {
     throw InputError("more than one JSON object; end each with LF or CRLF");
   }
   if (result.IsError()) {
-    throw InputError("bad JSON at column " + std::to_string(start + result.Offset() + 1) + ": " +
-                     rapidjson::GetParseError_En(result.Code()));
+    throw InputError(fmt::format("bad JSON at column {}: {}", start + result.Offset() + 1,
+                                 rapidjson::GetParseError_En(result.Code())));
   }
   return line;
 }
@@ -158,13 +186,11 @@ std::string_view text_of(const Member& member, const std::string& key) {
 }
 
 void fill_from_trec(Line& line, Document& document) {
-  const bool blocks_or_null =
-      line.contents.kind != Member::Kind::other && line.contents.text.empty();
-  if (!blocks_or_null) {
-    throw InputError("'contents' must be a list of blocks; plain text belongs under 'text'");
+  if (line.contents.kind == Member::Kind::other) {
+    throw InputError("'contents' must be a string or a list of blocks");
   }
-  if (line.text.present() && !line.contents.present()) {
-    throw InputError("has 'text' and no 'contents', so it needs --format jsonl");
+  if (!line.contents.text.empty() || (line.text.present() && !line.contents.present())) {
+    throw InputError("has plain text and no list of blocks, so it needs --format jsonl");
   }
   const std::string_view date = line.published_date.text;
   document.values = {date.empty() ? line.date_block : date, line.type.text, line.author.text,
@@ -178,10 +204,13 @@ void fill_from_trec(Line& line, Document& document) {
 Document parse_json_line(std::string& line, Format format) {
   Line members = parse_line(line);
   Document document;
-  document.id = text_of(members.id, "id");
+  // BEIR's collections keep their ids under `_id`.
+  document.id = text_of(members.id.present() ? members.id : members.underscore_id, "id");
   document.title = text_of(members.title, "title");
   if (document.id.empty()) throw InputError("no 'id'");
   if (document.id.size() > max_id_bytes) throw InputError("an 'id' of more than 4 KiB, the limit");
+  // Anserini's collections keep their text under `contents`.
+  if (members.text.text.empty() && !members.contents.text.empty()) members.text = members.contents;
   const bool looks_like_trec =
       !members.text.present() && (members.contents.present() || members.article_url.present());
   if (format == Format::trec || (format == Format::automatic && looks_like_trec)) {
@@ -194,11 +223,12 @@ Document parse_json_line(std::string& line, Format format) {
   return document;
 }
 
-Document parse_text_file(std::string_view name, std::string_view bytes) {
+Document parse_text_file(std::string_view name, std::string_view bytes, bool is_html) {
   refuse_nul(bytes);
   Document document;
   document.id = name;
   document.body = {bytes};
+  document.has_markup = is_html;
   return document;
 }
 

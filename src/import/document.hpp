@@ -28,6 +28,6 @@ struct Document {
 Document parse_json_line(std::string& line, Format format);
 
 /// Throws InputError with the cause alone.
-Document parse_text_file(std::string_view name, std::string_view bytes);
+Document parse_text_file(std::string_view name, std::string_view bytes, bool is_html = false);
 
 }  // namespace graphcode::text

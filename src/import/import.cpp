@@ -1,7 +1,10 @@
-// The input is taken in waves. While all threads analyse one, the next is read; then the analysed
+// The input is taken in chunks. While all threads analyse one, the next is read; then the analysed
 // documents join the corpus in input order, which is why the threads leave no mark on the result.
 #include "import/import.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <atomic>
 #include <deque>
 #include <exception>
@@ -15,15 +18,22 @@
 namespace graphcode::text {
 namespace {
 
-constexpr std::size_t wave_bytes_a_thread = std::size_t{1} << 20U;
+constexpr std::size_t chunk_bytes_per_thread = std::size_t{1} << 20U;
+/// Of each kind of warning about a whole file. The summary has the full counts.
+constexpr std::uint64_t most_named_files = 10;
 
 struct Job {
   Record record;
   Analysis analysis;
   std::string fault;
+
+  bool is_passed_over() const {
+    return record.source->use == Source::Use::passed_over ||
+           record.source->use == Source::Use::hidden;
+  }
 };
 
-struct Wave {
+struct Chunk {
   std::vector<Job> jobs;
   /// Counts only after the jobs, so that damage beyond the limit stops no import.
   std::exception_ptr failure;
@@ -33,15 +43,17 @@ struct Wave {
 
 Document parse_record(Record& record, Format format) {
   if (record.too_long) throw InputError("longer than 64 MiB, the limit of a document");
-  return record.line == 0 ? parse_text_file(record.file->name, record.bytes)
-                          : parse_json_line(record.bytes, format);
+  const Source& source = *record.source;
+  if (source.use == Source::Use::refused) throw InputError(source.cause);
+  if (source.use == Source::Use::lines) return parse_json_line(record.bytes, format);
+  return parse_text_file(source.file.name, record.bytes, source.use == Source::Use::html);
 }
 
 class Importer {
  public:
   Importer(const std::string& path, const ImportOptions& options)
       : options_(options),
-        files_(path, options.format),
+        files_(path),
         lexicon_(options.wordnet_folder),
         corpus_(lexicon_, options) {
     for (unsigned thread = 0; thread < options.threads; ++thread) analysers_.emplace_back(lexicon_);
@@ -57,44 +69,45 @@ class Importer {
   void read_all() {
     const std::uint64_t extent = files_.extent();
     const auto policy = options_.threads > 1 ? std::launch::async : std::launch::deferred;
-    for (Wave wave = read_wave();;) {
-      std::future<Wave> next;
-      if (!wave.is_last) next = std::async(policy, [this] { return read_wave(); });
-      analyse(wave.jobs);
-      for (Job& job : wave.jobs) {
-        accept(job);
+    for (Chunk chunk = read_chunk();;) {
+      std::future<Chunk> next;
+      if (!chunk.is_last) next = std::async(policy, [this] { return read_chunk(); });
+      analyse(chunk.jobs);
+      for (Job& job : chunk.jobs) {
+        accept(job, chunk);
         if (corpus_.size() == options_.limit) return;
       }
-      if (wave.failure) std::rethrow_exception(wave.failure);
-      if (wave.is_last) return;
-      if (options_.reading) options_.reading(wave.position, extent);
-      wave = next.get();
+      if (chunk.failure) std::rethrow_exception(chunk.failure);
+      if (chunk.is_last) return;
+      if (options_.reading) options_.reading(chunk.position, extent);
+      chunk = next.get();
     }
   }
 
-  Wave read_wave() {
-    Wave wave;
+  Chunk read_chunk() {
+    Chunk chunk;
     try {
       for (std::size_t bytes = 0;
-           bytes < wave_bytes_a_thread * options_.threads && !wave.is_last;) {
+           bytes < chunk_bytes_per_thread * options_.threads && !chunk.is_last;) {
         std::optional<Record> record = records_.next();
-        wave.is_last = !record || (record->too_long && !options_.skip_invalid);
+        chunk.is_last = !record || (record->too_long && !options_.skip_invalid);
         if (!record) break;
         bytes += sizeof(Job) + record->bytes.size();
-        wave.jobs.push_back({std::move(*record), {}, {}});
+        chunk.jobs.push_back({std::move(*record), {}, {}});
       }
-      wave.position = files_.position();
+      chunk.position = files_.position();
     } catch (const InputError&) {
-      wave.failure = std::current_exception();
-      wave.is_last = true;
+      chunk.failure = std::current_exception();
+      chunk.is_last = true;
     }
-    return wave;
+    return chunk;
   }
 
   void analyse(std::vector<Job>& jobs) {
     std::atomic<std::size_t> next{0};
     const auto take_jobs = [&](std::size_t thread, std::size_t /*last*/) {
       for (std::size_t i = next++; i < jobs.size(); i = next++) {
+        if (jobs[i].is_passed_over()) continue;
         try {
           jobs[i].analysis =
               analysers_[thread].analyse(parse_record(jobs[i].record, options_.format));
@@ -106,20 +119,49 @@ class Importer {
     parallel_ranges(analysers_.size(), 1, take_jobs, options_.threads);
   }
 
-  void accept(Job& job) {
-    if (job.fault.empty()) {
-      if (!corpus_.add(std::move(job.analysis))) ++result_.repeated;
+  void accept(Job& job, const Chunk& chunk) {
+    const Source& source = *job.record.source;
+    if (source.use == Source::Use::hidden) {
+      ++result_.hidden_files;
+    } else if (source.use == Source::Use::passed_over) {
+      count_file(result_.other_files, "passed over", source);
+    } else if (!job.fault.empty()) {
+      refuse(job, chunk);
+    } else {
+      if (!source.cause.empty()) count_file(result_.doubtful_files, "read as plain text", source);
+      const bool is_wordless = job.analysis.distinct_words.empty();
+      if (!corpus_.add(std::move(job.analysis))) {
+        ++result_.repeated;
+      } else if (is_wordless) {
+        ++result_.wordless;
+      }
+    }
+  }
+
+  void count_file(std::uint64_t& count, std::string_view action, const Source& source) {
+    if (++count > most_named_files) return;
+    options_.warn(fmt::format("{} {}: {}", action, source.file.location, source.cause));
+  }
+
+  void refuse(const Job& job, const Chunk& chunk) {
+    const std::string message = job.record.place() + ": " + job.fault;
+    if (options_.skip_invalid) {
+      ++result_.invalid;
+      options_.warn("left out " + message);
       return;
     }
-    const std::string message = job.record.place() + ": " + job.fault;
-    if (!options_.skip_invalid) throw InputError(message + " (--skip-invalid leaves it out)");
-    ++result_.invalid;
-    options_.warn(message);
+    // Skipping is advised only where it is known to leave something.
+    const auto is_sound = [](const Job& other) {
+      return other.fault.empty() && !other.is_passed_over();
+    };
+    const bool helps =
+        corpus_.size() != 0 || std::any_of(chunk.jobs.begin(), chunk.jobs.end(), is_sound);
+    throw InputError(helps ? message + " (--skip-invalid leaves it out)" : message);
   }
 
   const ImportOptions& options_;
   InputFiles files_;
-  RecordReader records_{files_};
+  RecordReader records_{files_, options_.format};
   Lexicon lexicon_;
   std::deque<Analyser> analysers_;
   Corpus corpus_;

@@ -27,7 +27,8 @@ struct ImportOptions {
 
   ProgressCallback reading;
   ProgressCallback building;
-  /// Given `place: cause` for each document left out, on the calling thread.
+  /// Given a line for each document left out and the first files passed over, on the calling
+  /// thread.
   std::function<void(const std::string&)> warn = [](const std::string&) {};
 };
 
@@ -36,7 +37,11 @@ struct Import {
   std::uint64_t repeated = 0;
   std::uint64_t invalid = 0;
   std::uint64_t oversized = 0;
+  std::uint64_t wordless = 0;  ///< Documents with no word that WordNet has. They are kept.
   std::uint64_t common_words = 0;
+  std::uint64_t hidden_files = 0;
+  std::uint64_t other_files = 0;     ///< Passed over: links, and the files beside JSON Lines.
+  std::uint64_t doubtful_files = 0;  ///< Read as plain text only because Format::text says so.
 };
 
 /// Reads a file, an archive or a folder. The result does not depend on the number of threads.

@@ -1,4 +1,4 @@
-// The files that an import reads: those of a folder or an archive, or a lone one.
+// The files that an import comes across: those of a folder or an archive, or a lone one.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "import/document.hpp"
 #include "io/archive_reader.hpp"
 #include "io/file.hpp"
 
@@ -15,18 +14,25 @@ namespace graphcode::text {
 struct InputFile {
   std::string name;      ///< Within the folder or archive.
   std::string location;  ///< For messages.
-  bool has_lines;        ///< A document a line, or else one in all.
+  bool is_hidden = false;
+  bool is_regular = true;  ///< False for a link that is not followed, a pipe or the like.
 };
 
 class InputFiles {
  public:
   /// Throws InputError, as do the calls below.
-  InputFiles(std::string path, Format format);
+  explicit InputFiles(std::string path);
 
-  /// Moves to the next file that holds documents.
+  /// Moves to the next file. A hidden folder on disk comes as one file.
   std::optional<InputFile> next();
   /// Reads on in the current file. Returns the bytes read, which are 0 only at its end.
   std::size_t read(char* buffer, std::size_t capacity);
+  /// Whether the current file is all of the input.
+  bool is_lone_file() const { return !is_folder_ && !archive_->is_archive(); }
+
+  /// False for a pipe.
+  bool can_rewind() const;
+  void rewind();
 
   /// For progress: in bytes for one file, and in files for a folder.
   std::uint64_t position() const;
@@ -34,16 +40,15 @@ class InputFiles {
 
  private:
   void list_folder();
-  std::optional<InputFile> next_in_folder();
-  std::optional<InputFile> next_in_archive();
+  void open_in_folder();
 
   std::string path_;
-  Format format_;
   bool is_folder_;
-  std::vector<std::string> names_;  ///< Of a folder's files.
-  std::size_t opened_ = 0;
+  std::vector<InputFile> listing_;  ///< Of a folder.
+  std::size_t listed_ = 0;          ///< How many of them next() has given.
+  bool is_open_ = false;
   std::optional<ArchiveReader> archive_;
-  Descriptor text_file_;
+  Descriptor plain_file_;
 };
 
 }  // namespace graphcode::text

@@ -5,38 +5,60 @@
 #include <optional>
 #include <string>
 
+#include "import/document.hpp"
+#include "import/file_type.hpp"
 #include "import/input_files.hpp"
 
 namespace graphcode::text {
 
-/// The bytes of one document, and where they came from.
+/// A file, and what the import does with it.
+struct Source {
+  enum class Use : std::uint8_t { lines, text, html, refused, passed_over, hidden };
+
+  InputFile file;
+  Use use;
+  /// Why it is refused or passed over, or why it may not be the text that it is read as.
+  std::string cause = {};
+};
+
+/// The bytes of one document and where they came from. A file that is not read gives one record
+/// without bytes, so that it is counted in its turn.
 struct Record {
-  std::shared_ptr<const InputFile> file;
+  std::shared_ptr<const Source> source;
   std::uint64_t line = 0;  ///< 0 for a whole file.
-  std::string bytes;
+  std::string bytes = {};
   bool too_long = false;  ///< It is past max_document_bytes, and `bytes` is empty.
 
   /// `file:line`.
   std::string place() const;
 };
 
-/// Cuts files into records: a line that is not blank, or a whole text file.
+/// Decides what each file is, and cuts it into records: a line that is not blank, or a whole file.
 class RecordReader {
  public:
-  explicit RecordReader(InputFiles& files) : files_(files) {}
+  /// Throws InputError if the input cannot be read, as does next().
+  RecordReader(InputFiles& files, Format format);
 
-  /// Throws InputError if the input cannot be read.
   std::optional<Record> next();
 
  private:
+  bool finds_json_lines();
+  /// Reads the start of the current file into `unread_`.
+  FileType read_head(const InputFile& file);
+  Source choose_use(const InputFile& file);
+  Source use_of_lone_text(const InputFile& file) const;
   Record read_record();
   /// More of the current record. Its last piece clears `inside_record_`.
   std::string_view next_piece();
 
   InputFiles& files_;
-  std::shared_ptr<const InputFile> file_;  ///< Null between files.
+  Format format_;
+  /// The files beside JSON Lines are taken for a README and the like, and are passed over.
+  bool only_lines_ = false;
+  std::shared_ptr<const Source> source_;  ///< Null between files.
   std::uint64_t line_ = 0;
   bool inside_record_ = false;
+  bool at_end_of_file_ = false;
   std::string buffer_ = std::string(std::size_t{256} << 10U, '\0');
   std::string_view unread_;
 };

@@ -118,6 +118,26 @@ def test_trec_reads_the_same_however_it_is_packed(imported, tmp_path):
         assert imported(source, "--format", "trec") == expected
 
 
+def test_half_a_surrogate_pair_stops_nothing(imported):
+    blocks = [
+        {"type": "tweet", "content": {"text": "cut \ud83d"}},
+        {"type": "sanitized_html", "content": "owl\ud83d \udc00fox \\ud83d \U0001d421en"},
+        "cow",
+    ]
+    graphs = imported(json.dumps({"id": "a", "contents": blocks}))
+    assert terms(graphs["a.gc"]) == {"owl", "fox", "hen", "cow"}
+
+
+def test_accents_make_no_difference(imported):
+    def article(author, text):
+        blocks = [{"type": "sanitized_html", "content": text}]
+        return imported(json.dumps({"id": "a", "author": author, "contents": blocks}))["a.gc"]
+
+    graph = article("\u00c9lise", "caf\u00e9 na\u00efve")
+    assert terms(graph) == {"\u00c9lise", "cafe", "naive"}
+    assert article("E\u0301lise", "cafe\u0301 na&iuml;ve") == graph
+
+
 def test_text_files(imported, tmp_path):
     files = {"a.txt": b"\xef\xbb\xbfOwl\r\n", "sub/b.md": b"caf\xe9 fox", "empty": b"", ".c": b"x"}
     with zipfile.ZipFile(tmp_path / "notes.zip", "w") as archive:
@@ -127,6 +147,9 @@ def test_text_files(imported, tmp_path):
     graphs = imported(tmp_path / "notes")
     found = {name: terms(graph) for name, graph in graphs.items()}
     assert found == {"a.txt.gc": {"owl"}, "sub_b.md.gc": {"cafe", "fox"}, "empty.gc": set()}
+    assert "passed over 1 hidden file\n" in imported.result.stdout
+    assert "found 1 document with no English word" in imported.result.stdout
+    assert imported(tmp_path / "notes.zip") == graphs
     assert imported(tmp_path / "notes.zip", "--format", "text") == graphs
     assert imported(tmp_path / "notes" / "a.txt") == {"a.txt.gc": graphs["a.txt.gc"]}
 
@@ -138,6 +161,9 @@ def test_text_files(imported, tmp_path):
         f"\n  {OWL}\t\n\n \n{FOX}",
         f"{FOX}\n{OWL}\n",
         '{"Text": "The owl hunts.", "x": {"id": 1}, "TITLE": "Barn", "ID": "a"}\n' + FOX,
+        OWL.replace('"text"', '"contents"') + "\n" + FOX.replace('"id"', '"_id"'),
+        OWL + '\n{"id": "b", "title": NaN, "text": "The fox sleeps.", "score": -Infinity}',
+        OWL.replace(" owl ", r"\ud83dowl\uDE00\ud83d\ude00\uD83D\ud83d ") + "\n" + FOX,
     ],
 )
 def test_lines_as_people_save_them(imported, content):
@@ -150,14 +176,14 @@ def test_lines_as_people_save_them(imported, content):
         ('{"id": "c", "text" "x"}', "bad JSON at column 20"),
         ('{"id": "c", "text": "cut sh', "not one whole JSON object"),
         (json.dumps({"id": "c", "text": "x"}, indent=2), "pretty-printed"),
-        (f"[{FOX}]", "a list; `jq -c '.[]'`"),
+        (f"[{FOX}]", "each line must be a JSON object"),
         ("```jsonl", "starts with '```jsonl'"),
         ("# notes", "starts with '# notes'"),
         (f"{FOX}\r{FOX}", "LF or CRLF"),
         ('{"text": "x"}', "no 'id'"),
         ('{"id": "c", "body": "x"}', "no 'text'"),
         ('{"id": "c", "text": ["x"]}', "'text' must be a string"),
-        ('{"id": "c", "contents": "x"}', "list of blocks"),
+        ('{"id": "c", "contents": {}}', "list of blocks"),
         ('{"id": "' + "c" * 5000 + '", "text": "x"}', "4 KiB"),
         ('{"id": ' + "[" * 100000 + "}", "64 deep"),
     ],

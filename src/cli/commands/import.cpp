@@ -1,5 +1,7 @@
 #include "import/import.hpp"
 
+#include <fmt/format.h>
+
 #include <iostream>
 #include <optional>
 
@@ -45,13 +47,13 @@ class Stages {
 class ImportCommand : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.describe("Turn text into Graph Codes: TREC's archive, JSON Lines or text files",
+    arguments.describe("Turn text into Graph Codes: TREC's archive, JSON Lines, text or HTML files",
                        "graphcode import WashingtonPost.v4.tar.gz --out datasets/wapo.gcpack");
     arguments.text("input", input_, "A file, an archive or a folder", Arguments::Need::required);
     arguments.text("--out", out_, "A .gcpack, or a new folder for .gc files",
                    Arguments::Need::required);
     arguments.choice("--format", format_, {"trec", "jsonl", "text"},
-                     "By default the files' names and the lines' keys tell");
+                     "By default, each file's name and first bytes decide");
     arguments.count("--limit", limit_, 1, "Read only the first N documents");
     arguments.flag("--skip-invalid", options_.skip_invalid,
                    "Report a bad line or file and go on without it");
@@ -83,7 +85,7 @@ class ImportCommand : public Command {
     const bool is_share = options_.common_share > 0 && options_.common_share <= 1;
     if (!is_share) throw UsageError("--common-share must be above 0 and at most 1");
     if (threads_ > most_import_threads) {
-      throw UsageError("--threads must be at most " + std::to_string(most_import_threads));
+      throw UsageError(fmt::format("--threads must be at most {}", most_import_threads));
     }
     options_.format = format_named(format_);
     options_.threads = static_cast<unsigned>(threads_);
@@ -92,23 +94,29 @@ class ImportCommand : public Command {
     options_.building = stages_.callback("building graphs");
     options_.warn = [this](const std::string& message) {
       stages_.wipe();
-      std::cerr << "graphcode: warning: left out " + message + "\n";
+      std::cerr << "graphcode: warning: " + message + "\n";
     };
   }
 
   void print_summary(const text::Import& result) const {
     const auto counted = [](std::uint64_t count, const std::string& noun) {
-      return format_count(count) + " " + noun + (count == 1 ? "" : "s");
+      return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
     };
-    std::cout << printable(out_) << ": " << counted(result.collection.size(), "item") << ", "
-              << counted(result.collection.vocabulary().size(), "distinct term") << ", "
-              << counted(result.common_words, "common word") << " dropped\n";
-    const auto left_out = [&](std::uint64_t count, const char* why) {
-      if (count != 0) std::cout << "left out " << counted(count, "document") << why << '\n';
+    std::cout << fmt::format("{}: {}, {}, {} dropped\n", printable(out_),
+                             counted(result.collection.size(), "item"),
+                             counted(result.collection.vocabulary().size(), "distinct term"),
+                             counted(result.common_words, "common word"));
+    const auto line = [&](const char* verb, std::uint64_t count, const char* noun,
+                          const char* why) {
+      if (count != 0) std::cout << fmt::format("{} {}{}\n", verb, counted(count, noun), why);
     };
-    left_out(result.repeated, " with a repeated id");
-    left_out(result.invalid, " that could not be read");
-    left_out(result.oversized, " past an item's limits");
+    line("left out", result.repeated, "document", " with a repeated id");
+    line("left out", result.invalid, "document", " that could not be read");
+    line("left out", result.oversized, "document", " past an item's limits");
+    line("passed over", result.other_files, "file", " of another kind");
+    line("passed over", result.hidden_files, "hidden file", "");
+    line("read", result.doubtful_files, "file", " of another format as plain text");
+    line("found", result.wordless, "document", " with no English word that WordNet has");
   }
 
   std::string input_;
