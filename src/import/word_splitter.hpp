@@ -67,7 +67,11 @@ void split_words(std::string_view text, OnWord on_word, OnEnd on_end) {
       in_sentence = true;
       at += word.size();
     }
-    if (in_sentence && at < text.size() && ends_sentence(text, at, word)) {
+    if (at == text.size()) break;
+    if (text[at] == '\x1B' && text.substr(at + 1, 1) == "[") {
+      // A terminal's colour code ends in a letter, which would join the next word.
+      at = std::min(text.find_first_not_of("0123456789;", at + 2), text.size());
+    } else if (in_sentence && ends_sentence(text, at, word)) {
       on_end();
       in_sentence = false;
     }

@@ -138,6 +138,14 @@ def test_accents_make_no_difference(imported):
     assert article("E\u0301lise", "cafe\u0301 na&iuml;ve") == graph
 
 
+def test_a_text_query_tells_what_it_left_out(imported, graphcode, tmp_path):
+    imported(lines_of({"a": "The owl hunts.", "b": "The company sells an engine."}))
+    result = graphcode("search", tmp_path / "out", "--text", "companies, engines, xyzzy")
+    assert result.stdout.splitlines()[1].endswith("b.gc")
+    assert "stems: xyzzy" in result.stderr
+    assert "engines -> engine" in result.stderr
+
+
 def test_text_files(imported, tmp_path):
     files = {"a.txt": b"\xef\xbb\xbfOwl\r\n", "sub/b.md": b"caf\xe9 fox", "empty": b"", ".c": b"x"}
     with zipfile.ZipFile(tmp_path / "notes.zip", "w") as archive:

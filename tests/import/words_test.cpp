@@ -57,6 +57,7 @@ TEST(Words, AreLookedUpAsWrittenOrElseByTheirStem) {
 }
 
 TEST(Words, ShedNoPieces) {
+  EXPECT_EQ(words_of("\x1B[1;31mowl\x1B[0m fox\x1B["), "owl fox |");
   EXPECT_EQ(words_of("don't \u03B1sum\u03B2 5.10 1,100 owl.org \u00B5m"), "");
   EXPECT_EQ(words_of("\uFEFFowl\u2014fox,hen/cow-pig\u00A0\u201Cbee\u201D ham\u00ADmer"),
             "owl fox hen cow pig bee hammer |");
