@@ -2,14 +2,13 @@
 
 #include <fcntl.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include <array>
 #include <cstring>
 
-#include "core/parallel.hpp"
 #include "core/printable.hpp"
 #include "io/atomic_file.hpp"
+#include "io/checksum.hpp"
 #include "io/collection_storage.hpp"
 #include "io/invariants.hpp"
 #include "io/mapped_file.hpp"
@@ -23,7 +22,7 @@ using Magic = std::array<char, 8>;
 constexpr Magic pack_magic{'G', 'C', 'P', 'A', 'C', 'K', '\r', '\n'};
 constexpr std::uint32_t pack_version = 1;
 constexpr std::uint32_t generated_flag = 1;
-constexpr std::size_t block_bytes = std::size_t{1} << 20U;
+constexpr std::size_t bytes_per_write = std::size_t{1} << 20U;
 
 struct Header {
   Magic magic;
@@ -62,28 +61,18 @@ struct Contents {
     visit(notes.bytes, header.note_bytes);
   }
 
-  /// Each array, cut into pieces that are hashed apart.
-  std::vector<std::string_view> blocks() {
-    std::vector<std::string_view> blocks;
+  std::vector<std::string_view> array_bytes() {
+    std::vector<std::string_view> bytes;
     for_each_array([&](auto array, std::uint64_t /*count*/) {
-      const std::string_view bytes(reinterpret_cast<const char*>(array.data()), array.size_bytes());
-      for (std::size_t at = 0; at < bytes.size(); at += block_bytes)
-        blocks.push_back(bytes.substr(at, block_bytes));
+      bytes.emplace_back(reinterpret_cast<const char*>(array.data()), array.size_bytes());
     });
-    return blocks;
+    return bytes;
   }
 
   std::uint64_t checksum() {
-    const std::vector<std::string_view> pieces = blocks();
-    std::vector<std::uint64_t> hashes(pieces.size());
-    parallel_ranges(pieces.size(), 16, [&](std::size_t first, std::size_t last) {
-      for (std::size_t i = first; i < last; ++i)
-        hashes[i] = XXH64(pieces[i].data(), pieces[i].size(), 0);
-    });
     Header unsealed = header;
     unsealed.checksum = 0;
-    return XXH64(hashes.data(), hashes.size() * sizeof(hashes[0]),
-                 XXH64(&unsealed, sizeof(unsealed), 0));
+    return checksum_of({reinterpret_cast<const char*>(&unsealed), sizeof(unsealed)}, array_bytes());
   }
 };
 
@@ -213,11 +202,13 @@ void save_pack(const Dataset& dataset, const std::string& path, const ProgressCa
   pack.contents.header.checksum = pack.contents.checksum();
   AtomicFile file(path);
   file.write({reinterpret_cast<const char*>(&pack.contents.header), sizeof(Header)});
-  const std::vector<std::string_view> blocks = pack.contents.blocks();
-  ProgressCounter counter(progress, blocks.size());
-  for (const std::string_view block : blocks) {
-    file.write(block);
-    counter.add(1);
+  ProgressCounter counter(progress, pack_bytes(dataset) - sizeof(Header));
+  for (const std::string_view array : pack.contents.array_bytes()) {
+    for (std::size_t at = 0; at < array.size(); at += bytes_per_write) {
+      const std::string_view piece = array.substr(at, bytes_per_write);
+      file.write(piece);
+      counter.add(piece.size());
+    }
   }
   check_unchanged(dataset.collection);
   file.commit();

@@ -106,6 +106,20 @@ def test_the_console_writes_output_csv(console, items, tmp_path, algorithm):
     )
 
 
+def test_a_restart_uses_the_saved_index(console, items, tmp_path):
+    def answer_and_index_file():
+        console("-a", "auto", "-d", items, "--index", "saved", typed="Query by Example: q.gc")
+        return (tmp_path / "output.csv").read_text(), (tmp_path / "saved").stat().st_ino
+
+    first = answer_and_index_file()
+    assert answer_and_index_file() == first
+    (items / "far.gc").unlink()
+    assert answer_and_index_file()[0].splitlines() == [
+        "1,1.00000,1.00000,1.00000,100101.00000",
+        "0,1.00000,0.50000,0.00000,100050.00000",
+    ]
+
+
 def test_a_bad_file_is_reported_and_skipped(console, items, tmp_path):
     (items / "bad.gc").write_text("{")
     result = console("-a", "pc_cpu_seq", "-d", items, "-c", 2, typed="Query by Example: near.gc")

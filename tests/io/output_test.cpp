@@ -66,7 +66,7 @@ TEST(AtomicFile, WaitsForRoomInANonBlockingPipe) {
   ASSERT_EQ(pipe(ends.data()), 0);
   const Descriptor from(ends[0]);
   const std::string large(1000000, 'x');
-  const auto writing = std::async(std::launch::async, [&] {
+  auto writing = std::async(std::launch::async, [&] {
     const Descriptor to(ends[1]);
     fcntl(to.get(), F_SETFL, O_NONBLOCK);
     write_file_atomically("/dev/fd/" + std::to_string(to.get()), large);
@@ -75,6 +75,7 @@ TEST(AtomicFile, WaitsForRoomInANonBlockingPipe) {
   std::array<char, 512> piece{};
   for (ssize_t bytes = 0; (bytes = read(from.get(), piece.data(), piece.size())) > 0;)
     received += static_cast<std::size_t>(bytes);
+  writing.get();
   EXPECT_EQ(received, large.size());
 }
 
