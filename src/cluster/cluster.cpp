@@ -1,5 +1,6 @@
 #include "cluster/cluster.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -7,6 +8,7 @@
 #include "cluster/items.hpp"
 #include "cluster/wire.hpp"
 #include "core/quantities.hpp"
+#include "harness/json.hpp"
 #include "io/content_hash.hpp"
 #include "io/file.hpp"
 
@@ -26,20 +28,20 @@ Origin mixed(const Origin& a, const Origin& b) {
 }
 
 /// Hosts are numbered, since their names differ from one allocation to the next.
-Json seats_json(const std::vector<Seat>& seats) {
+Json placements_json(const std::vector<Placement>& placements) {
   std::map<std::string, std::size_t> hosts;
   Json list = Json::array();
-  for (const Seat& seat : seats) {
-    const std::size_t host = hosts.emplace(seat.host, hosts.size()).first->second;
-    list.push(Json::object({{"host", host}, {"gpus", seat.gpus}}));
+  for (const Placement& placement : placements) {
+    const std::size_t host = hosts.emplace(placement.host, hosts.size()).first->second;
+    list.push_back({{"host", host}, {"gpus", placement.gpus}});
   }
   return list;
 }
 
 }  // namespace
 
-Cluster::Cluster(Link& link, const Registry& variants, std::vector<Seat> seats)
-    : link_(link), seats_(std::move(seats)), own_(link, variants), replies_(ranks()) {}
+Cluster::Cluster(Link& link, const Registry& variants, std::vector<Placement> placements)
+    : link_(link), placements_(std::move(placements)), own_(link, variants), replies_(ranks()) {}
 
 Cluster::~Cluster() {
   Writer(request_).value(Request::leave);
@@ -152,20 +154,19 @@ std::vector<Hit> Cluster::reference_ranking(const Query& query, std::size_t top)
   return hits;
 }
 
-void Cluster::describe(Json& run) {
+harness::DatasetTotals Cluster::totals() {
   std::uint64_t hash = 0;
   std::uint64_t terms = 0;
   std::uint64_t edges = 0;
   for (Reader& in : ask(Request::sum_up)) {
     for (std::uint64_t* sum : {&hash, &terms, &edges}) *sum += in.value<std::uint64_t>();
   }
-  Json dataset = run["dataset"];
-  dataset.set("hash", format_hash(hash));
-  dataset.set("terms", terms);
-  dataset.set("edges", edges);
-  run.set("dataset", dataset);
-  run.set("ranks", ranks());
-  run.set("mpi", Json::object({{"library", link_.library()}, {"ranks", seats_json(seats_)}}));
+  return {format_hash(hash), terms, edges};
+}
+
+Json Cluster::facts() const {
+  return {{"ranks", ranks()},
+          {"mpi", {{"library", link_.library()}, {"ranks", placements_json(placements_)}}}};
 }
 
 }  // namespace graphcode::cluster

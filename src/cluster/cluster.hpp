@@ -1,29 +1,30 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <vector>
 
+#include "cluster/placement.hpp"
 #include "cluster/rank.hpp"
-#include "cluster/seats.hpp"
-#include "harness/config/config.hpp"
-#include "harness/peers.hpp"
+#include "harness/group.hpp"
 
 namespace graphcode::cluster {
 
 /// Rank 0's handle on the job: a dataset that lies in parts on all ranks, itself among them.
 /// The other ranks are in Rank::serve() for as long as it lives.
-class Cluster final : public harness::Peers {
+class Cluster final : public harness::Group {
  public:
-  Cluster(Link& link, const Registry& variants, std::vector<Seat> seats);
+  Cluster(Link& link, const Registry& variants, std::vector<Placement> placements);
   ~Cluster() override;
 
-  std::size_t ranks() const { return seats_.size(); }
-  const std::vector<Seat>& seats() const { return seats_; }
+  std::size_t ranks() const { return placements_.size(); }
+  const std::vector<Placement>& placements() const { return placements_; }
 
   /// Each rank loads its part. The result has all names and the vocabulary, but no terms or edges.
   /// `progress` follows rank 0.
-  Dataset load(const harness::DatasetSpec& spec, const ProgressCallback& progress = {});
+  Dataset load(const harness::DatasetSpec& spec, const ProgressCallback& progress = {}) override;
   /// A copy of those items.
   Collection fetch(const std::vector<ItemIndex>& items);
 
@@ -31,7 +32,11 @@ class Cluster final : public harness::Peers {
   std::vector<std::uint16_t> term_counts(std::size_t count) override;
   void select(std::size_t count, const std::vector<ItemIndex>& order) override;
   std::vector<Hit> reference_ranking(const Query& query, std::size_t top) override;
-  void describe(harness::Json& run) override;
+  harness::DatasetTotals totals() override;
+  void check_unchanged() override { ask(Request::check_unchanged); }
+  /// Only a stand-in of the right size, since the variants of on_all_ranks() ignore it.
+  CollectionView selected() const override { return {names_, 0, selection_.items}; }
+  harness::Json facts() const override;
 
   /// How the selected items lie on the ranks.
   Split selection() const { return selection_; }
@@ -47,7 +52,7 @@ class Cluster final : public harness::Peers {
   Collection gather_names();
 
   Link& link_;
-  std::vector<Seat> seats_;
+  std::vector<Placement> placements_;
   Rank own_;
   Split loaded_;
   Split selection_;

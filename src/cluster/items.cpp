@@ -1,5 +1,7 @@
 #include "cluster/items.hpp"
 
+#include <algorithm>
+#include <memory>
 #include <numeric>
 
 #include "core/parallel.hpp"

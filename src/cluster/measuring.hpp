@@ -5,7 +5,7 @@
 
 namespace graphcode::cluster {
 
-/// Makes a run measure on all ranks. Its loader must be Cluster::load().
+/// Makes a run whose group is the cluster use the instruments of all ranks.
 void measure_on_all_ranks(Cluster& cluster, harness::RunnerSettings& settings);
 
 }  // namespace graphcode::cluster

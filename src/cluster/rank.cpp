@@ -2,41 +2,25 @@
 
 #include <malloc.h>
 
+#include <algorithm>
+
 #include "cluster/failure.hpp"
 #include "cluster/items.hpp"
 #include "cluster/vocabulary.hpp"
 #include "cluster/wire.hpp"
-#include "core/quantities.hpp"
 #include "core/reference.hpp"
 #include "graphcode/errors.hpp"
+#include "harness/group.hpp"
 #include "harness/measure/instruments.hpp"
 #include "io/content_hash.hpp"
 #include "machine/gpu.hpp"
+#include "search/verification.hpp"
 
 namespace graphcode::cluster {
 namespace {
 
 bool needs_other_ranks(Request request) {
   return request == Request::share_vocabulary || request == Request::select;
-}
-
-Dataset load_part(const harness::DatasetSpec& spec, const Link& link,
-                  const ProgressCallback& progress) {
-  if (!spec.generated) {
-    LoadOptions options;
-    options.skip_invalid = spec.skip_invalid;
-    options.progress = progress;
-    options.part = link.rank();
-    options.parts = link.ranks();
-    return load_dataset(spec.path, options);
-  }
-  const Split split{spec.generated->items, link.ranks()};
-  GeneratorSpec recipe = *spec.generated;
-  recipe.first = split.first(link.rank());
-  recipe.items = split.count(link.rank());
-  Dataset part = generate_dataset(recipe, progress);
-  part.total = split.items;
-  return part;
 }
 
 }  // namespace
@@ -50,7 +34,7 @@ void Rank::serve() {
       answer(request, reply);
       link_.send(reply, 0);
     }
-  } catch (const std::exception&) {
+  } catch (...) {
     end_job(link_);
   }
 }
@@ -62,7 +46,7 @@ void Rank::answer(const Bytes& request, Bytes& reply, const ProgressCallback& pr
     Writer out(reply);
     write_success(out);
     carry_out(kind, in, out, progress);
-  } catch (const std::exception&) {
+  } catch (...) {
     if (needs_other_ranks(kind)) end_job(link_);
     Writer out(reply);
     write_failure(out);
@@ -75,13 +59,14 @@ void Rank::carry_out(Request request, Reader& in, Writer& out, const ProgressCal
     case Request::load: load(in, out, progress); break;
     case Request::share_vocabulary: loaded_ = with_shared_vocabulary(link_, loaded_); break;
     case Request::sum_up: sum_up(out); break;
+    case Request::check_unchanged: check_unchanged(loaded_); break;
     case Request::list_names: write_strings(out, loaded_.names()); break;
     case Request::count_terms: count_terms(in, out); break;
     case Request::fetch: write_held_items(out, loaded_, first_item(), in.array<ItemIndex>()); break;
     case Request::select: select(in); break;
     case Request::check: check(in); break;
     case Request::estimate: estimate(in, out); break;
-    case Request::start_gpu: machine::start_gpu(); break;
+    case Request::start_gpu: machine::start_gpu(in.value<unsigned>()); break;
     case Request::prepare: prepare(in); break;
     case Request::search: search(in, out); break;
     case Request::footprint: out.value(variant_->footprint()); break;
@@ -97,7 +82,7 @@ void Rank::carry_out(Request request, Reader& in, Writer& out, const ProgressCal
 void Rank::load(Reader& in, Writer& out, const ProgressCallback& progress) {
   release();
   loaded_ = selected_ = Collection();
-  const Dataset part = load_part(read_spec(in), link_, progress);
+  const Dataset part = harness::load_part(read_spec(in), link_.rank(), link_.ranks(), progress);
   loaded_ = part.collection;
   split_ = {part.total, link_.ranks()};
   out.value(part.total).value(part.origin.generated).array(part.origin.description);
@@ -115,9 +100,7 @@ void Rank::sum_up(Writer& out) const {
 void Rank::count_terms(Reader& in, Writer& out) const {
   const std::size_t end = std::max(in.value<std::size_t>(), first_item());
   const std::size_t count = std::min(end - first_item(), loaded_.size());
-  auto* const terms = out.room_for<std::uint16_t>(count);
-  for (std::size_t i = 0; i < count; ++i)
-    terms[i] = static_cast<std::uint16_t>(loaded_[i].terms.size());
+  out.array(search::term_counts({loaded_, 0, count}));
 }
 
 void Rank::select(Reader& in) {
@@ -163,10 +146,8 @@ void Rank::search(Reader& in, Writer& out) {
   read_queries(in, queries_);
   PhaseTimes phases;
   variant_->search(queries_, top, found_, times_phases ? &phases : nullptr);
-  if (found_.size() != queries_.size()) {
-    throw std::logic_error("a batch of " + format_count(queries_.size()) + " queries gave " +
-                           format_count(found_.size()) + " rankings");
-  }
+  search::check_batch(found_, queries_.size(),
+                      [](std::size_t) { return search::ExpectedRanking(); });
   out.value(phases);
   if (link_.rank() != 0) write_rankings(out, found_);
 }
@@ -188,6 +169,7 @@ void Rank::make_flush(Reader& in) {
   harness::Point point;
   point.uses_gpu = in.value<bool>();
   point.uses_threads = in.value<bool>();
+  point.options = read_options(in).values;
   flush_ = harness::machine_instruments().cache_flush(point);
 }
 

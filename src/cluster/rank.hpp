@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "cluster/message.hpp"
 #include "cluster/split.hpp"
@@ -15,6 +17,7 @@ enum class Request : std::uint8_t {
   load,
   share_vocabulary,
   sum_up,
+  check_unchanged,
   list_names,
   count_terms,
   fetch,

@@ -1,6 +1,10 @@
 #include "cluster/variants.hpp"
 
+#include <algorithm>
+#include <cstdint>
 #include <map>
+#include <memory>
+#include <utility>
 
 #include "cluster/wire.hpp"
 #include "core/merge.hpp"
@@ -92,7 +96,7 @@ Footprint largest_need(Cluster& cluster, const std::string& variant, const Optio
   Footprint largest;
   for (std::size_t rank = 0; rank < answers.size(); ++rank) {
     const auto need = answers[rank].value<Footprint>();
-    largest.host = std::max(largest.host, by_host[cluster.seats()[rank].host] += need.host);
+    largest.host = std::max(largest.host, by_host[cluster.placements()[rank].host] += need.host);
     largest.device = std::max(largest.device, need.device);
   }
   return largest;

@@ -1,6 +1,12 @@
 // Vocabularies are sorted, so their union is a merge: pairs of ranks merge, then pairs of pairs.
 #include "cluster/vocabulary.hpp"
 
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "cluster/wire.hpp"
 #include "core/parallel.hpp"
 #include "graphcode/errors.hpp"

@@ -1,5 +1,8 @@
 #include "cluster/wire.hpp"
 
+#include <algorithm>
+#include <cstdint>
+
 namespace graphcode::cluster {
 namespace {
 
@@ -11,7 +14,7 @@ struct ScoreRun {
 }  // namespace
 
 void write_spec(Writer& out, const harness::DatasetSpec& spec) {
-  out.array(spec.path).value(spec.skip_invalid).value(spec.generated.has_value());
+  out.array(spec.path).value(spec.skip_invalid).value(spec.limit).value(spec.generated.has_value());
   if (!spec.generated) return;
   const GeneratorSpec& recipe = *spec.generated;
   out.array(recipe.profile).value(recipe.items).value(recipe.seed).value(recipe.dimension);
@@ -21,6 +24,7 @@ harness::DatasetSpec read_spec(Reader& in) {
   harness::DatasetSpec spec;
   spec.path = in.text();
   spec.skip_invalid = in.value<bool>();
+  spec.limit = in.value<std::size_t>();
   if (in.value<bool>()) {
     spec.generated = GeneratorSpec{in.text(), in.value<std::size_t>(), in.value<std::uint64_t>(),
                                    in.value<std::size_t>()};

@@ -22,7 +22,7 @@ void write_queries(Writer& out, Span<const Query> queries);
 /// Reuses the memory of `queries`.
 void read_queries(Reader& in, std::vector<Query>& queries);
 
-/// A long ranking has few distinct scores, so it takes little more than 4 bytes a hit.
+/// A long ranking has few distinct scores, so it takes little more than 4 bytes per hit.
 void write_rankings(Writer& out, const Rankings& rankings);
 void read_rankings(Reader& in, Rankings& rankings);
 

@@ -2,9 +2,8 @@ find_package(benchmark REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 graphcode_library(harness)
-target_include_directories(graphcode_harness SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
-target_link_libraries(graphcode_harness PUBLIC graphcode_core graphcode_io graphcode_machine
-  PRIVATE benchmark::benchmark)
+target_link_libraries(graphcode_harness PUBLIC graphcode_io graphcode_machine graphcode_search
+  PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
 # yaml-cpp 0.8 gave its target a namespace.
 if(TARGET yaml-cpp::yaml-cpp)
   target_link_libraries(graphcode_harness PRIVATE yaml-cpp::yaml-cpp)

@@ -1,13 +1,15 @@
 #include "harness/plan.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <tuple>
 
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
-#include "harness/config/spelling.hpp"
+#include "search/spelling.hpp"
+#include "search/verification.hpp"
 
 namespace graphcode::harness {
 namespace {
@@ -17,8 +19,8 @@ namespace {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < std::min(collection.size(), most_suggestions); ++i)
     names.push_back(collection.names()[i]);
-  throw InputError(query.where + ": the collection has no item " + quoted(query.name) +
-                   did_you_mean(query.name, names));
+  throw InputError(query.where + ": the collection has no item " + spelling::in_quotes(query.name) +
+                   spelling::did_you_mean(query.name, names));
 }
 
 std::vector<ItemIndex> named_items(const std::vector<QueryName>& queries,
@@ -37,22 +39,19 @@ std::vector<ItemIndex> named_items(const std::vector<QueryName>& queries,
   return items;
 }
 
-std::vector<ItemIndex> choose_queries(const Config& config, const Collection& collection,
-                                      Peers* peers) {
-  if (!config.query_names.empty()) return named_items(config.query_names, collection);
-  std::uint64_t smallest = collection.size();
+std::uint64_t smallest_size(const Config& config, std::uint64_t items) {
   for (const Entry& entry : config.entries) {
-    for (const PlacedCount& size : entry.axes.sizes) smallest = std::min(smallest, size.value);
+    for (const PlacedCount& size : entry.axes.sizes) items = std::min(items, size.value);
   }
-  const std::uint64_t count = config.query_count == all ? smallest : config.query_count;
-  if (count > max_queries) {
-    throw InputError(printable(config.file) + ": 'queries: all' gives " + format_count(count) +
-                     " queries, and the limit is " + format_count(max_queries));
-  }
-  const std::vector<ItemIndex> sorted = by_term_count(collection, smallest, peers);
-  std::vector<ItemIndex> items;
-  for (const std::size_t place : spread_evenly(count, smallest)) items.push_back(sorted[place]);
   return items;
+}
+
+std::uint64_t count_queries(const Config& config, std::uint64_t items) {
+  const std::uint64_t count =
+      config.query_count == all ? smallest_size(config, items) : config.query_count;
+  if (count <= max_queries) return count;
+  throw InputError(printable(config.file) + ": 'queries: all' gives " + format_count(count) +
+                   " queries, and the limit is " + format_count(max_queries));
 }
 
 Point first_point(const Entry& entry, std::uint64_t queries) {
@@ -118,43 +117,26 @@ std::vector<Point> grouped(std::vector<Point> points) {
 
 }  // namespace
 
-std::vector<std::size_t> spread_evenly(std::size_t count, std::size_t total) {
-  std::vector<std::size_t> places(count);
-  for (std::size_t i = 0; i < count; ++i) places[i] = (2 * i + 1) * total / (2 * count);
-  return places;
-}
-
-std::vector<ItemIndex> by_term_count(const Collection& collection, std::size_t count,
-                                     Peers* peers) {
-  const auto held = peers != nullptr ? peers->term_counts(count) : std::vector<std::uint16_t>();
-  std::vector<std::vector<ItemIndex>> with_terms(max_item_terms + 1);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t terms = peers != nullptr ? held[i] : collection[i].terms.size();
-    with_terms.at(terms).push_back(static_cast<ItemIndex>(i));
-  }
-  std::vector<ItemIndex> items;
-  items.reserve(count);
-  for (const auto& equals : with_terms) items.insert(items.end(), equals.begin(), equals.end());
-  return items;
-}
-
-Plan make_plan(const Config& config, const Collection& collection, unsigned usable_cores,
-               Peers* peers) {
-  if (collection.size() == 0) throw InputError(printable(config.file) + ": the dataset is empty");
-  check_sizes(config, collection.size());
-  Plan plan;
-  plan.query_items = choose_queries(config, collection, peers);
+std::vector<Point> list_points(const Config& config, std::uint64_t items, unsigned usable_cores) {
+  if (items == 0) throw InputError(printable(config.file) + ": the dataset is empty");
+  check_sizes(config, items);
+  const std::uint64_t queries = count_queries(config, items);
+  std::vector<Point> points;
   std::map<std::string, std::size_t> places;
   for (const Entry& entry : config.entries) {
-    for (Point& point :
-         points_of(entry, collection.size(), plan.query_items.size(), usable_cores)) {
-      const auto [place, is_new] = places.emplace(point.identity(), plan.points.size());
-      if (is_new) plan.points.emplace_back();
-      plan.points[place->second] = std::move(point);  // A later entry's limits win.
+    for (Point& point : points_of(entry, items, queries, usable_cores)) {
+      const auto [place, is_new] = places.emplace(point.identity(), points.size());
+      if (is_new) points.emplace_back();
+      points[place->second] = std::move(point);  // A later entry's limits win.
     }
   }
-  plan.points = grouped(std::move(plan.points));
-  return plan;
+  return grouped(std::move(points));
+}
+
+std::vector<ItemIndex> choose_queries(const Config& config, const Collection& names, Group& group) {
+  if (!config.query_names.empty()) return named_items(config.query_names, names);
+  return search::typical_items(group.term_counts(smallest_size(config, names.size())),
+                               count_queries(config, names.size()));
 }
 
 }  // namespace graphcode::harness

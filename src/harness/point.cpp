@@ -1,22 +1,32 @@
 #include "harness/point.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
-#include "harness/config/spelling.hpp"
 
 namespace graphcode::harness {
 
-// Printable, as a point is after it was written to a result file and read back.
 std::string Point::preparation() const {
-  return printable(joined({variant, options_text(options), std::to_string(items),
-                           std::to_string(threads), order, top_text(top)},
-                          "|"));
+  return fmt::format("{}|{}|{}|{}|{}|{}", variant, options_text(options), items, threads, order,
+                     top);
 }
 
 std::string Point::identity() const {
-  return joined({preparation(), std::to_string(batch), std::to_string(queries), cache}, "|");
+  return fmt::format("{}|{}|{}|{}", preparation(), batch, queries, cache);
+}
+
+unsigned Point::gpu() const {
+  for (const char* name : {"devices", "gpu"}) {
+    const auto option = options.find(name);
+    const std::string text = option == options.end() ? "" : option->second;
+    const std::size_t digits = text.find_first_of("0123456789");
+    if (digits < text.find("gpus"))
+      return static_cast<unsigned>(std::stoul(text.substr(digits, 3)));
+  }
+  return 0;
 }
 
 OptionValues Point::settings() const {
@@ -30,8 +40,7 @@ std::string Point::label() const {
   const std::string extra = options_text(settings());
   std::string text = variant + (extra.empty() ? "" : " " + extra);
   text += " at " + format_count(items) + " items";
-  if (uses_threads)
-    text += ", " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+  if (uses_threads) text += fmt::format(", {} thread{}", threads, threads == 1 ? "" : "s");
   if (top != all) text += ", top " + format_count(top);
   if (batch != 1) text += ", batch " + format_count(batch);
   return printable(text);

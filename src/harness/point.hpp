@@ -28,6 +28,8 @@ struct Point {
   std::string preparation() const;
   /// Equal for points that measure the same thing, in any run on the same queries.
   std::string identity() const;
+  /// CUDA's number for the GPU that its options name, or for the first of several.
+  unsigned gpu() const;
   /// The options, with the order and the cache where they are not the default.
   OptionValues settings() const;
   /// `cuda/naive block=128 at 1,000 items, top 10`.

@@ -1,140 +1,145 @@
 #include "harness/record.hpp"
 
-#include <array>
+#include <algorithm>
+#include <cmath>
 
+#include "core/printable.hpp"
 #include "graphcode/errors.hpp"
-#include "harness/config/spelling.hpp"
+#include "harness/json.hpp"
 
 namespace graphcode::harness {
 namespace {
 
-constexpr std::array<const char*, 6> status_names = {"ok",      "wrong", "skipped", "out_of_memory",
-                                                     "timeout", "error"};
-
-Status read_status(const std::string& name) {
-  for (std::size_t i = 0; i < status_names.size(); ++i) {
-    if (name == status_names[i]) return static_cast<Status>(i);
-  }
-  throw InputError("unknown status " + quoted(name));
+std::vector<double> read_times(const Json& list) {
+  auto times = list.get<std::vector<double>>();
+  if (std::any_of(times.begin(), times.end(), [](double seconds) { return seconds < 0; }))
+    throw InputError("a negative time");
+  return times;
 }
 
-std::vector<double> read_times(const Json& list) {
-  std::vector<double> times;
-  for (const Json& item : list.items()) {
-    if (item.number() < 0) throw InputError("a negative time");
-    times.push_back(item.number());
-  }
-  return times;
+std::optional<double> optional_number(const Json& value) {
+  return value.is_null() ? std::nullopt : std::optional(value.get<double>());
 }
 
 Point read_point(const Json& json) {
   Point point;
-  point.variant = json.at("variant").text();
-  const Json& options = json.at("options");
-  for (const std::string& name : options.keys()) point.options[name] = options[name].text();
-  point.uses_threads = json.at("uses_threads").flag();
-  point.uses_gpu = json.at("uses_gpu").flag();
-  point.items = json.at("items").count();
-  point.threads = json.at("threads").count();
-  point.top = json.at("top").line() == "\"all\"" ? all : json.at("top").count();
-  point.batch = json.at("batch").count();
-  point.queries = json.at("queries").count();
-  point.order = json.at("order").text();
-  point.cache = json.at("cache").text();
+  json.at("variant").get_to(point.variant);
+  json.at("options").get_to(point.options);
+  json.at("uses_threads").get_to(point.uses_threads);
+  json.at("uses_gpu").get_to(point.uses_gpu);
+  point.items = count_of(json.at("items"));
+  point.threads = count_of(json.at("threads"));
+  point.top = json.at("top") == "all" ? all : count_of(json.at("top"));
+  point.batch = count_of(json.at("batch"));
+  point.queries = count_of(json.at("queries"));
+  json.at("order").get_to(point.order);
+  json.at("cache").get_to(point.cache);
   return point;
 }
 
 Timing read_timing(const Json& json) {
   Timing timing;
-  timing.verified_queries = json.at("verified_queries").count();
+  timing.verified_queries = count_of(json.at("verified_queries"));
   timing.samples = read_times(json.at("samples_s"));
   if (timing.samples.empty()) throw InputError("a point is ok, yet has no samples");
-  if (!json["query_medians_s"].is_null())
-    timing.query_medians = read_times(json["query_medians_s"]);
-  if (const Json& phases = json["phases_s"]; !phases.is_null()) {
-    timing.phases = {phases.at("upload").number(), phases.at("score").number(),
-                     phases.at("order").number(), phases.at("download").number()};
+  if (const Json& medians = member(json, "query_medians_s"); !medians.is_null())
+    timing.query_medians = read_times(medians);
+  if (const Json& phases = member(json, "phases_s"); !phases.is_null()) {
+    timing.phases = {phases.at("upload").get<double>(), phases.at("score").get<double>(),
+                     phases.at("order").get<double>(), phases.at("download").get<double>()};
     timing.score_samples = read_times(json.at("score_samples_s"));
   }
-  timing.joules = json["joules"].optional_number();
-  if (json["energy_source"].is_text()) timing.energy_source = json["energy_source"].text();
-  for (const Json& flag : json.at("flags").items()) timing.flags.push_back(flag.text());
-  for (const Json& sample : json.at("flagged_samples").items())
-    timing.flagged_samples.push_back(sample.count());
+  timing.joules = optional_number(member(json, "joules"));
+  if (const Json& source = member(json, "energy_source"); source.is_string())
+    source.get_to(timing.energy_source);
+  json.at("flags").get_to(timing.flags);
+  for (const Json& sample : json.at("flagged_samples"))
+    timing.flagged_samples.push_back(count_of(sample));
   return timing;
 }
 
 Json phases_json(const PhaseTimes& phases) {
-  return Json::object({{"upload", phases.upload},
-                       {"score", phases.score},
-                       {"order", phases.order},
-                       {"download", phases.download}});
+  return {{"upload", phases.upload},
+          {"score", phases.score},
+          {"order", phases.order},
+          {"download", phases.download}};
 }
 
 Json footprint_json(const Footprint& bytes) {
-  return Json::object({{"host", bytes.host},
-                       {"device", bytes.device},
-                       {"scanned", bytes.scanned},
-                       {"streamed", bytes.streamed}});
+  return {{"host", bytes.host},
+          {"device", bytes.device},
+          {"scanned", bytes.scanned},
+          {"streamed", bytes.streamed}};
 }
 
 }  // namespace
 
-std::string status_name(Status status) { return status_names.at(static_cast<std::size_t>(status)); }
-
-Record failed_record(const Point& point, Status status, const std::string& reason) {
+Record failed_record(const Point& point, const Outcome& failure) {
   Record record;
   record.point = point;
-  record.status = status;
-  record.reason = reason.empty() ? "no reason was given" : reason;
+  record.status = failure.status;
+  record.reason = failure.reason.empty() ? "no reason was given" : printable(failure.reason);
+  record.retry = failure.is_external;
   return record;
 }
 
-Json to_json(const Record& record) {
+Record without_impossible_time(Record record) {
+  for (const double seconds : record.timing.samples) {
+    if (seconds > 0 && std::isfinite(seconds)) continue;
+    const std::string reason = "a sample of " + seven_digits(seconds) + " s is impossible";
+    return failed_record(record.point, {Status::error, reason, false, true});
+  }
+  return record;
+}
+
+std::string record_line(const Record& record) {
   const Point& point = record.point;
   const Timing& timing = record.timing;
   const std::optional<Interval> interval = record.interval();
-  return Json::object({{"variant", point.variant},
-                       {"options", Json::object_of(point.options)},
-                       {"items", point.items},
-                       {"threads", point.threads},
-                       {"uses_threads", point.uses_threads},
-                       {"uses_gpu", point.uses_gpu},
-                       {"top", count_or_all(point.top)},
-                       {"batch", point.batch},
-                       {"queries", point.queries},
-                       {"order", point.order},
-                       {"cache", point.cache},
-                       {"status", status_name(record.status)},
-                       {"reason", record.reason},
-                       {"verified_queries", timing.verified_queries},
-                       {"samples_s", Json::array_of(timing.samples)},
-                       {"median_s", record.is_ok() ? Json(record.median_seconds()) : Json()},
-                       {"low_s", interval ? Json(interval->low) : Json()},
-                       {"high_s", interval ? Json(interval->high) : Json()},
-                       {"query_medians_s", Json::array_of(timing.query_medians)},
-                       {"p99_s", percentile_99(timing.query_medians)},
-                       {"prepare_s", record.prepare_seconds},
-                       {"bytes", footprint_json(record.bytes)},
-                       {"phases_s", timing.phases ? phases_json(*timing.phases) : Json()},
-                       {"score_samples_s", Json::array_of(timing.score_samples)},
-                       {"joules", timing.joules},
-                       {"energy_source", timing.joules ? Json(timing.energy_source) : Json()},
-                       {"flags", Json::array_of(timing.flags)},
-                       {"flagged_samples", Json::array_of(timing.flagged_samples)}});
+  return json_text({{"variant", point.variant},
+                    {"options", point.options},
+                    {"items", point.items},
+                    {"threads", point.threads},
+                    {"uses_threads", point.uses_threads},
+                    {"uses_gpu", point.uses_gpu},
+                    {"top", count_or_all(point.top)},
+                    {"batch", point.batch},
+                    {"queries", point.queries},
+                    {"order", point.order},
+                    {"cache", point.cache},
+                    {"status", status_name(record.status)},
+                    {"reason", record.reason},
+                    {"verified_queries", timing.verified_queries},
+                    {"samples_s", timing.samples},
+                    {"median_s", record.is_ok() ? Json(record.median_seconds()) : Json()},
+                    {"low_s", interval ? Json(interval->low) : Json()},
+                    {"high_s", interval ? Json(interval->high) : Json()},
+                    {"query_medians_s", timing.query_medians},
+                    {"p99_s", or_null(percentile_99(timing.query_medians))},
+                    {"prepare_s", or_null(record.prepare_seconds)},
+                    {"bytes", footprint_json(record.bytes)},
+                    {"phases_s", timing.phases ? phases_json(*timing.phases) : Json()},
+                    {"score_samples_s", timing.score_samples},
+                    {"joules", or_null(timing.joules)},
+                    {"energy_source", timing.joules ? Json(timing.energy_source) : Json()},
+                    {"flags", timing.flags},
+                    {"flagged_samples", timing.flagged_samples},
+                    {"retry", record.retry}});
 }
 
-Record record_from_json(const Json& json) {
+Record parse_record(const std::string& line) {
+  const Json json = parse_json(line);
   Record record;
   record.point = read_point(json);
-  record.status = read_status(json.at("status").text());
-  record.reason = json.at("reason").text();
+  record.status = search::status_named(json.at("status").get<std::string>());
+  record.reason = printable(json.at("reason").get<std::string>());
+  record.retry = member(json, "retry") == true;
   if (record.is_ok()) record.timing = read_timing(json);
-  record.prepare_seconds = json["prepare_s"].optional_number();
+  record.prepare_seconds = optional_number(member(json, "prepare_s"));
   const Json& bytes = json.at("bytes");
-  record.bytes = {bytes.at("host").count(), bytes.at("device").count(), bytes.at("scanned").count(),
-                  bytes.at("streamed").count()};
-  return record;
+  record.bytes = {count_of(bytes.at("host")), count_of(bytes.at("device")),
+                  count_of(bytes.at("scanned")), count_of(bytes.at("streamed"))};
+  return without_impossible_time(std::move(record));
 }
 
 }  // namespace graphcode::harness

@@ -1,24 +1,26 @@
 // What became of a point: one line of points.jsonl.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/point.hpp"
 #include "harness/statistics.hpp"
+#include "search/status.hpp"
 
 namespace graphcode::harness {
 
-enum class Status : std::uint8_t { ok, wrong, skipped, out_of_memory, timeout, error };
-
-std::string status_name(Status status);
+using search::Outcome;
+using search::Status;
 
 constexpr const char* flag_contention = "cpu_contention";
 constexpr const char* flag_oversubscribed = "oversubscribed";
 constexpr const char* flag_throttled = "gpu_throttled";
+constexpr const char* flag_debugging = "debug_environment";
 
-/// Times are in seconds a query.
+/// Times are in seconds per query.
 struct Timing {
   std::uint64_t verified_queries = 0;
   std::vector<double> samples;
@@ -35,20 +37,25 @@ struct Record {
   Point point;
   Status status = Status::ok;
   std::string reason;
-  Timing timing;  ///< Empty unless the status is `ok`.
+  bool retry = false;  ///< The failure was not the variant's own, so a resumed run tries again.
+  Timing timing;       ///< Empty unless the status is `ok`.
   std::optional<double> prepare_seconds;
   Footprint bytes;
 
   bool is_ok() const { return status == Status::ok; }
+  bool is_defect() const { return Outcome{status, {}}.is_defect(); }
   /// Only of a point that is ok.
   double median_seconds() const { return median(timing.samples); }
   std::optional<Interval> interval() const { return median_interval(timing.samples); }
 };
 
-Record failed_record(const Point& point, Status status, const std::string& reason);
+Record failed_record(const Point& point, const Outcome& failure);
 
-Json to_json(const Record& record);
-/// Throws InputError if it is damaged.
-Record record_from_json(const Json& json);
+/// The record itself, or an error in its place if a sample is no time that a search can take.
+Record without_impossible_time(Record record);
+
+std::string record_line(const Record& record);
+/// Throws InputError or Json::exception if the line is damaged.
+Record parse_record(const std::string& line);
 
 }  // namespace graphcode::harness

@@ -1,24 +1,30 @@
 #include "harness/runner.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "core/parallel.hpp"
 #include "core/printable.hpp"
-#include "core/quantities.hpp"
 #include "harness/results/facts.hpp"
-#include "harness/results/tables.hpp"
+#include "harness/scoped_signal.hpp"
 
 namespace graphcode::harness {
 namespace {
 
+/// Those to retry come last, so that one that ends the run again cannot hold up the others.
 std::vector<Point> points_left(const Plan& plan, const std::vector<Record>& records) {
-  std::set<std::string> done;
-  for (const Record& record : records) done.insert(record.point.identity());
+  std::map<std::string, bool> to_retry;
+  for (const Record& record : records) to_retry[record.point.identity()] = record.retry;
   std::vector<Point> points;
+  std::vector<Point> again;
   for (const Point& point : plan.points) {
-    if (done.count(point.identity()) == 0) points.push_back(point);
+    const auto recorded = to_retry.find(point.identity());
+    if (recorded == to_retry.end()) {
+      points.push_back(point);
+    } else if (recorded->second) {
+      again.push_back(point);
+    }
   }
+  points.insert(points.end(), again.begin(), again.end());
   return points;
 }
 
@@ -32,69 +38,58 @@ std::vector<std::uint64_t> work_before(const std::vector<Point>& points) {
 }
 
 std::string default_folder(const Json& run) {
-  const std::string date = run["started"].text().substr(0, std::string("2026-01-31").size());
-  return unused_name("results/" + run["machine"]["name"].text() + "/" + date + "-" +
-                     run["name"].text());
+  const std::string started = run.at("started");
+  const std::string machine = run.at("machine").at("name");
+  return unused_name("results/" + machine + "/" + started.substr(0, started.find('T')) + "-" +
+                     run.at("name").get<std::string>());
 }
-
-std::string bytes_cell(std::uint64_t bytes) { return bytes == 0 ? "" : format_bytes(bytes); }
 
 }  // namespace
 
-Dataset load_from_spec(const DatasetSpec& spec, const ProgressCallback& progress) {
-  if (spec.generated) return generate_dataset(*spec.generated, progress);
-  LoadOptions options;
-  options.skip_invalid = spec.skip_invalid;
-  options.progress = progress;
-  return load_dataset(spec.path, options);
-}
-
-bool uses_gpu(const Config& config) {
-  return std::any_of(config.entries.begin(), config.entries.end(),
-                     [](const Entry& entry) { return entry.variant->uses_gpu; });
-}
-
 void Runner::load(const DatasetSpec& spec) {
-  const std::string key = resolved_dataset(spec).line() + spec.path;
-  if (key == dataset_key_) return;
+  const std::string key = json_text(resolved_dataset(spec)) + spec.path;
+  if (key == dataset_key_) return group_.check_unchanged();
   dataset_key_.clear();
-  dataset_ = Dataset();
-  dataset_facts_ = Json();
+  catalogue_ = Collection();
   const double start = settings_.clock();
-  dataset_ = settings_.load(spec);
-  load_seconds_ = settings_.clock() - start;
+  const Dataset dataset = settings_.load(group_, spec);
+  const double seconds = settings_.clock() - start;
+  catalogue_ = dataset.collection;
+  dataset_facts_ = dataset_facts(dataset, group_.totals(), spec, seconds);
   dataset_key_ = key;
 }
 
-Json Runner::machine(bool measures_gpu) {
-  if (machine_facts_.is_null() || (measures_gpu && !has_measured_gpu_)) {
-    const auto probe = [&] { return machine_facts(measures_gpu).line(); };
-    machine_facts_ = Json::parse(settings_.in_process ? probe() : ask_worker(probe));
-    if (!settings_.machine_name.empty()) machine_facts_.set("name", settings_.machine_name);
-    has_measured_gpu_ = measures_gpu;
+Json Runner::machine(const Plan& plan) {
+  std::set<unsigned> gpus;
+  for (const Point& point : plan.points) {
+    if (point.uses_gpu) gpus.insert(point.gpu());
   }
-  return machine_facts_;
+  Json& facts = machine_facts_[gpus];
+  if (facts.is_null()) {
+    const auto probe = [&] { return json_text(machine_facts(gpus, settings_.instruments)); };
+    facts = parse_json(settings_.in_process ? probe() : ask_worker(probe));
+    if (!settings_.machine_name.empty()) facts["name"] = settings_.machine_name;
+  }
+  return facts;
 }
 
 Json Runner::describe_run(const Config& config, const Plan& plan) {
-  if (dataset_facts_.is_null())
-    dataset_facts_ = dataset_facts(dataset_, config.dataset, load_seconds_);
   const Entry& baseline = config.entries[config.baseline];
-  Json run = Json::object({{"schema", result_schema}, {"name", config.name}});
-  if (!config.title.empty()) run.set("title", config.title);
-  run.set("started", utc_now());
-  run.set("complete", false);
-  run.set("points", plan.points.size());
-  run.set("config", resolved_config(config));
-  run.set("baseline", Json::object({{"variant", baseline.variant->name},
-                                    {"options", printable(options_text(baseline.options))}}));
-  run.set("dataset", dataset_facts_);
-  run.set("queries", query_facts(dataset_.collection, plan.query_items));
-  run.set("build", build_facts());
-  run.set("machine", machine(settings_.expects_gpu || uses_gpu(config)));
-  run.set("ranks", 1);
-  run.set("reported", config.reported);
-  if (settings_.peers != nullptr) settings_.peers->describe(run);
+  Json run = {{"schema", result_schema}, {"name", config.name}};
+  if (!config.title.empty()) run["title"] = config.title;
+  run["started"] = utc_now();
+  run["complete"] = false;
+  run["points"] = plan.points.size();
+  run["config"] = resolved_config(config);
+  run["baseline"] = {{"variant", baseline.variant->name},
+                     {"options", options_text(baseline.options)}};
+  run["dataset"] = dataset_facts_;
+  run["queries"] = query_facts(catalogue_, plan.query_items);
+  run["build"] = build_facts();
+  run["machine"] = machine(plan);
+  run.update(group_.facts());
+  run["reported"] = reported_figures(config);
+  run["in_process"] = settings_.in_process;
   return run;
 }
 
@@ -102,10 +97,11 @@ Ending Runner::measure(const Config& config, const Plan& plan, const RunRequest&
                        RunWriter& writer) {
   Measurements measurements;
   measurements.points = points_left(plan, writer.results().records);
+  measurements.memory_kills = settings_.instruments.memory_kills;
   measurements.make_bench = [&](const Watchdog& watchdog) {
-    return std::make_unique<Bench>(registry_, dataset_.collection, plan.query_items,
+    return std::make_unique<Bench>(registry_, group_, catalogue_, plan.query_items,
                                    Method{settings_.clock, settings_.instruments, watchdog,
-                                          config.phases, config.energy_window, settings_.peers});
+                                          config.phases, config.energy_window});
   };
   const Clock wall = wall_clock();
   std::size_t done = 0;
@@ -113,6 +109,7 @@ Ending Runner::measure(const Config& config, const Plan& plan, const RunRequest&
   double summaries_due = 0;
   measurements.record = [&](const Record& record) {
     const double now = wall();
+    group_.check_unchanged();  // Otherwise the record would say nothing about its variant.
     writer.append(record);
     ++done;
     if (request.on_point) request.on_point(record, now - point_start);
@@ -130,44 +127,27 @@ Ending Runner::measure(const Config& config, const Plan& plan, const RunRequest&
 }
 
 RunOutcome Runner::run(const Config& config, const RunRequest& request) {
+  // Under `ulimit -f` a write then fails with a message, as it does on a full disk.
+  const ScopedSignal at_file_limit(SIGXFSZ, SIG_IGN);
   if (!request.resumes && !request.folder.empty()) require_unused(request.folder);
   load(config.dataset);
-  const Plan plan = make_plan(config, dataset_.collection, usable_cores(), settings_.peers);
-  if (settings_.peers != nullptr)
-    dataset_.collection = settings_.peers->catalogue(plan.query_items);
+  Plan plan;
+  plan.points = list_points(config, catalogue_.size(), usable_cores());
+  plan.query_items = choose_queries(config, catalogue_, group_);
+  catalogue_ = group_.catalogue(plan.query_items);
   const Json run = describe_run(config, plan);
   const std::string folder = request.folder.empty() ? default_folder(run) : request.folder;
   RunWriter writer =
       request.resumes ? RunWriter::resume(folder, run) : RunWriter::create(folder, run);
-  const Ending ending = measure(config, plan, request, writer);
-  writer.write_summaries();
-  if (ending == Ending::complete) writer.mark_complete();
-  return {writer.results(), ending};
-}
-
-std::string Runner::dry_run(const Config& config) {
-  load(config.dataset);
-  const Plan plan = make_plan(config, dataset_.collection, usable_cores(), settings_.peers);
-  const std::uint64_t available = settings_.instruments.available_memory();
-  std::vector<std::vector<std::string>> cells;
-  std::string preparation;
-  Footprint bytes;
-  std::string skip_reason;
-  for (const Point& point : plan.points) {
-    if (std::exchange(preparation, point.preparation()) != point.preparation()) {
-      const VariantInfo& info = *find_variant(registry_, point.variant);
-      if (settings_.peers != nullptr) settings_.peers->select(point.items, {});
-      bytes = info.estimate({dataset_.collection, 0, point.items}, point.variant_options());
-      skip_reason = info.skip_reason();
-    }
-    const std::uint64_t host = bytes.host + point.rankings_bytes();
-    const std::string shortage = host > available ? "more host memory than is available" : "";
-    cells.push_back({bytes_cell(host), bytes_cell(bytes.device),
-                     skip_reason.empty() ? shortage : "skipped here: " + skip_reason});
+  try {
+    const Ending ending = measure(config, plan, request, writer);
+    writer.write_summaries();
+    if (ending == Ending::complete) writer.mark_complete();
+    return {writer.results(), ending};
+  } catch (const InputError& error) {
+    throw InputError(std::string(error.what()) + "; the finished points are kept in " +
+                     printable(folder) + ", for --resume");
   }
-  return printable(config.name) + ": " + format_count(plan.points.size()) + " points; beside the " +
-         "collection, " + format_bytes(available) + " of host memory is available\n" +
-         point_table(plan.points, {{"host memory"}, {"GPU memory"}, {"note", false}}, cells);
 }
 
 }  // namespace graphcode::harness

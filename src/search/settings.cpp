@@ -1,62 +1,117 @@
 #include "search/settings.hpp"
 
+#include <fmt/format.h>
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <set>
 
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
+#include "search/spelling.hpp"
 
 namespace graphcode::search {
+namespace {
+
+struct OptionSets {
+  const Registry& registry;
+  const GivenValues& given;
+  const std::function<void(const OptionValues&)>& take;
+
+  /// Chooses a value for each of `specs` from `next` on.
+  void choose(const std::vector<OptionSpec>& specs, std::size_t next, OptionValues chosen) const {
+    while (next < specs.size() && chosen.count(specs[next].name) != 0) ++next;
+    if (next == specs.size()) return take(chosen);
+    const OptionSpec& spec = specs[next];
+    std::vector<std::string> values = given(spec);
+    if (values.empty() && spec.fallback.empty()) return choose(specs, next + 1, chosen);
+    if (values.empty()) values = {spec.normalise(spec.fallback)};
+    for (const std::string& value : values) {
+      chosen[spec.name] = value;
+      std::vector<OptionSpec> all = specs;
+      const bool names_variant = spec.kind == OptionSpec::Kind::variant;
+      if (const VariantInfo* inner = names_variant ? find_variant(registry, value) : nullptr)
+        all.insert(all.end(), inner->options.begin(), inner->options.end());
+      choose(all, next + 1, chosen);
+    }
+  }
+};
+
+std::vector<std::string> value_in(const Settings& settings, const Registry& registry,
+                                  const OptionSpec& spec) {
+  const auto typed = settings.values.find(spec.name);
+  if (typed == settings.values.end()) return {};
+  try {
+    std::vector<std::string> values = read_option(registry, spec, typed->second);
+    if (values.size() > 1) throw InputError("name one variant, not a pattern");
+    return values;
+  } catch (const std::runtime_error& error) {
+    throw UsageError("--set " + spec.name + ": " + printable(error.what()));
+  }
+}
+
+}  // namespace
 
 std::vector<const VariantInfo*> matching_variants(const Registry& registry,
                                                   const std::string& pattern) {
+  constexpr std::size_t longest_pattern = 100;
+  const std::string wanted = spelling::lower_case(pattern) == "all" ? "*" : pattern;
+  const bool is_family = !wanted.empty() && wanted.back() == '*';
   std::vector<const VariantInfo*> matches;
+  std::vector<std::string> names;
   for (const VariantInfo& variant : registry) {
-    if (fnmatch(pattern.c_str(), variant.name.c_str(), FNM_CASEFOLD) == 0) {
+    const std::string& name = variant.name;
+    names.push_back(is_family ? name.substr(0, name.find('/')) + "/*" : name);
+    if (wanted.size() <= longest_pattern &&
+        fnmatch(wanted.c_str(), name.c_str(), FNM_CASEFOLD) == 0)
       matches.push_back(&variant);
-    }
   }
-  if (matches.empty()) {
-    throw UsageError("no variant is called '" + printable(pattern) +
-                     "'; `graphcode variants` lists them");
+  if (!matches.empty()) return matches;
+  throw UsageError(fmt::format("no variant is called {}{}; `graphcode variants` lists them",
+                               spelling::in_quotes(pattern),
+                               spelling::did_you_mean(pattern, names)));
+}
+
+std::vector<std::string> read_option(const Registry& registry, const OptionSpec& spec,
+                                     const std::string& text) {
+  std::vector<std::string> values;
+  if (spec.kind == OptionSpec::Kind::variant) {
+    for (const VariantInfo* inner : matching_variants(registry, text))
+      values.push_back(inner->name);
+    return values;
   }
-  return matches;
+  const auto word = std::find_if(spec.words.begin(), spec.words.end(), [&](const auto& known) {
+    return spelling::lower_case(known) == spelling::lower_case(text);
+  });
+  return {spec.normalise(word == spec.words.end() ? text : *word)};
+}
+
+void for_each_option_set(const Registry& registry, const VariantInfo& variant,
+                         const GivenValues& given,
+                         const std::function<void(const OptionValues&)>& take) {
+  OptionSets{registry, given, take}.choose(variant.options, 0, {});
 }
 
 std::vector<OptionSpec> accepted_options(const Registry& registry, const VariantInfo& variant,
                                          const Settings& settings) {
-  std::vector<OptionSpec> specs = variant.options;
-  for (const OptionSpec& spec : variant.options) {
-    if (spec.kind != OptionSpec::Kind::variant) continue;
-    const auto given = settings.values.find(spec.name);
-    const VariantInfo* const inner =
-        find_variant(registry, given == settings.values.end() ? spec.fallback : given->second);
-    if (inner != nullptr) specs.insert(specs.end(), inner->options.begin(), inner->options.end());
-  }
+  std::vector<OptionSpec> specs;
+  const auto note = [&](const OptionSpec& spec) {
+    specs.push_back(spec);
+    return spec.kind == OptionSpec::Kind::variant ? value_in(settings, registry, spec)
+                                                  : std::vector<std::string>();
+  };
+  for_each_option_set(registry, variant, note, [](const OptionValues& /*values*/) {});
   return specs;
 }
 
 Options options_for(const Registry& registry, const VariantInfo& variant,
                     const Settings& settings) {
-  const std::vector<OptionSpec> specs = accepted_options(registry, variant, settings);
-  Options options;
-  options.threads = variant.uses_threads ? settings.threads : 1;
-  options.expected_top = settings.expected_top;
-  for (const OptionSpec& spec : specs) {
-    const auto given = settings.values.find(spec.name);
-    if (given == settings.values.end()) continue;
-    try {
-      if (spec.kind == OptionSpec::Kind::variant && !find_variant(registry, given->second)) {
-        throw InputError("no variant is called '" + given->second + "'");
-      }
-      options.values[spec.name] = spec.normalise(given->second);
-    } catch (const InputError& error) {
-      throw UsageError("--set " + spec.name + ": " + printable(error.what()));
-    }
-  }
-  return options.with_defaults(specs);
+  Options options{variant.uses_threads ? settings.threads : 1, {}, settings.expected_top};
+  for_each_option_set(
+      registry, variant, [&](const OptionSpec& spec) { return value_in(settings, registry, spec); },
+      [&](const OptionValues& values) { options.values = values; });
+  return options;
 }
 
 void check_settings(const Registry& registry, const std::vector<const VariantInfo*>& variants,
@@ -70,12 +125,17 @@ void check_settings(const Registry& registry, const std::vector<const VariantInf
   }
   for (const auto& [key, value] : settings.values) {
     if (known.count(key) != 0) continue;
-    std::string names;
-    for (const std::string& name : known) names += (names.empty() ? "" : ", ") + name;
-    throw UsageError("--set: unknown option '" + printable(key) + "'; " +
-                     (variants.size() == 1 ? variants[0]->name + " takes " : "the variants take ") +
-                     (names.empty() ? "none" : names));
+    throw UsageError(
+        fmt::format("--set: unknown option {}; {} {}", spelling::in_quotes(key),
+                    variants.size() == 1 ? variants[0]->name + " takes" : "the variants take",
+                    known.empty() ? "none" : spelling::joined({known.begin(), known.end()}, ", ")));
   }
+}
+
+void require_host_memory(std::uint64_t needed, std::uint64_t available, const std::string& advice) {
+  if (needed <= available) return;
+  throw OutOfMemory(fmt::format("needs {} of host memory, and {} is available{}",
+                                format_bytes(needed), format_bytes(available), advice));
 }
 
 std::unique_ptr<Variant> prepare(const Registry& registry, const VariantInfo& variant,
@@ -83,11 +143,7 @@ std::unique_ptr<Variant> prepare(const Registry& registry, const VariantInfo& va
   const std::string skip_reason = variant.skip_reason();
   if (!skip_reason.empty()) throw Unsupported(skip_reason);
   const Options options = options_for(registry, variant, settings);
-  const std::uint64_t needed = variant.estimate(items, options).host;
-  if (needed > settings.host_memory) {
-    throw OutOfMemory("needs " + format_bytes(needed) + " of memory, and " +
-                      format_bytes(settings.host_memory) + " is free");
-  }
+  require_host_memory(variant.estimate(items, options).host, settings.host_memory);
   return variant.prepared(items, options);
 }
 

@@ -1,7 +1,8 @@
-// From what a user typed to a prepared variant.
+// From what a user typed, in a config or on the command line, to a prepared variant.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <map>
 #include <memory>
@@ -19,9 +20,25 @@ struct Settings {
   std::size_t expected_top = top_all;                                     ///< As in Options.
 };
 
+using OptionValues = std::map<std::string, std::string>;
+
 /// The variants that a name, or a pattern such as `cuda/*`, stands for. Throws UsageError if none.
 std::vector<const VariantInfo*> matching_variants(const Registry& registry,
                                                   const std::string& pattern);
+
+/// The values that a typed text stands for, each in its one spelling. Only a pattern of variants
+/// gives several. Throws InputError or UsageError.
+std::vector<std::string> read_option(const Registry& registry, const OptionSpec& spec,
+                                     const std::string& text);
+
+/// The values that the user gave for an option, from read_option(). None means its default.
+using GivenValues = std::function<std::vector<std::string>(const OptionSpec&)>;
+
+/// Calls `take` with each combination of values for the variant's options, and for those of a
+/// variant that it is set to run. `given` is asked about every such option.
+void for_each_option_set(const Registry& registry, const VariantInfo& variant,
+                         const GivenValues& given,
+                         const std::function<void(const OptionValues&)>& take);
 
 /// A variant's own options, and those of a variant that it is set to run.
 std::vector<OptionSpec> accepted_options(const Registry& registry, const VariantInfo& variant,
@@ -33,6 +50,10 @@ Options options_for(const Registry& registry, const VariantInfo& variant, const 
 /// Throws UsageError for a key that none of `variants` takes, or a value that one of them refuses.
 void check_settings(const Registry& registry, const std::vector<const VariantInfo*>& variants,
                     const Settings& settings);
+
+/// Throws OutOfMemory if `needed` is above `available`. The message ends with `advice`.
+void require_host_memory(std::uint64_t needed, std::uint64_t available,
+                         const std::string& advice = "");
 
 /// Throws Unsupported, or OutOfMemory rather than let the system kill the process.
 std::unique_ptr<Variant> prepare(const Registry& registry, const VariantInfo& variant,

@@ -1,79 +1,128 @@
 #include "search/verification.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
-#include <numeric>
+#include <utility>
 
 #include "core/printable.hpp"
 #include "core/reference.hpp"
-#include "graphcode/errors.hpp"
 
 namespace graphcode::search {
+namespace {
 
-const char* name_of(Verdict::Status status) {
-  constexpr std::array names = {"ok", "wrong", "skipped", "out_of_memory", "error"};
-  return names.at(static_cast<std::size_t>(status));
+class CaseChecker {
+ public:
+  explicit CaseChecker(const cases::Case& one) : case_(one) {}
+
+  void check(Variant& variant, std::size_t top, std::size_t first, std::size_t count) {
+    PhaseTimes phases;
+    const bool with_phases = ++searches_ % 4 < 2;  // With timers, a variant may take another path.
+    rankings_.poison();
+    variant.search({case_.queries.data() + first, count}, top, rankings_,
+                   with_phases ? &phases : nullptr);
+    check_batch(rankings_, count, [&](std::size_t i) { return expected(first + i, top, count); });
+    if (std::min({phases.upload, phases.score, phases.order, phases.download}) < 0)
+      throw std::runtime_error("it reported a negative time for a phase");
+  }
+
+ private:
+  ExpectedRanking expected(std::size_t query, std::size_t top, std::size_t batch) const {
+    const std::vector<Hit>& best = case_.expected[query];
+    return {
+        std::make_shared<std::vector<Hit>>(best.data(), best.data() + std::min(top, best.size())),
+        fmt::format(
+            "query {}, top {}, batch of {}",
+            case_.query_names.empty() ? std::to_string(query) : printable(case_.query_names[query]),
+            top == top_all ? "all" : std::to_string(top), batch)};
+  }
+
+  const cases::Case& case_;
+  Rankings rankings_;  ///< Reused, as a run reuses it.
+  unsigned searches_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::size_t> spread_evenly(std::size_t count, std::size_t total) {
+  std::vector<std::size_t> places(count);
+  for (std::size_t i = 0; i < count; ++i) places[i] = (2 * i + 1) * total / (2 * count);
+  return places;
 }
 
-Verification::Verification(CollectionView items, std::size_t queries, std::vector<std::size_t> tops)
-    : items_(items), tops_(std::move(tops)) {
-  std::vector<ItemIndex> by_size(items.size());
-  std::iota(by_size.begin(), by_size.end(), 0);
-  std::stable_sort(by_size.begin(), by_size.end(), [&](ItemIndex a, ItemIndex b) {
-    return items[a].terms.size() < items[b].terms.size();
-  });
-  const std::size_t count = std::min(queries, items.size());
-  const std::size_t longest = *std::max_element(tops_.begin(), tops_.end());
+std::vector<std::uint16_t> term_counts(CollectionView items) {
+  std::vector<std::uint16_t> counts(items.size());
+  for (std::size_t i = 0; i < items.size(); ++i)
+    counts[i] = static_cast<std::uint16_t>(items[i].terms.size());
+  return counts;
+}
+
+std::vector<ItemIndex> by_term_count(const std::vector<std::uint16_t>& term_counts) {
+  std::vector<std::vector<ItemIndex>> with_terms(max_item_terms + 1);
+  for (std::size_t i = 0; i < term_counts.size(); ++i)
+    with_terms.at(term_counts[i]).push_back(static_cast<ItemIndex>(i));
+  std::vector<ItemIndex> items;
+  items.reserve(term_counts.size());
+  for (const auto& equals : with_terms) items.insert(items.end(), equals.begin(), equals.end());
+  return items;
+}
+
+std::vector<ItemIndex> typical_items(const std::vector<std::uint16_t>& term_counts,
+                                     std::size_t count) {
+  const std::vector<ItemIndex> sorted = by_term_count(term_counts);
+  std::vector<ItemIndex> items;
+  items.reserve(count);
+  for (const std::size_t place : spread_evenly(count, sorted.size()))
+    items.push_back(sorted[place]);
+  return items;
+}
+
+void check_batch(const Rankings& found, std::size_t count,
+                 const std::function<ExpectedRanking(std::size_t)>& expected) {
+  if (found.size() != count)
+    throw WrongRanking(fmt::format("a batch of {} queries gave {} rankings", count, found.size()));
   for (std::size_t i = 0; i < count; ++i) {
-    const ItemIndex item = by_size[(2 * i + 1) * items.size() / (2 * count)];
-    names_.push_back(items.collection().names()[items.first() + item]);
-    queries_.push_back(make_query(items[item]));
-    expected_.push_back(reference_ranking(items, queries_.back(), longest));
+    const ExpectedRanking wanted = expected(i);
+    if (!wanted.hits) continue;
+    const std::string difference = describe_difference(found[i], *wanted.hits);
+    if (!difference.empty()) throw WrongRanking(wanted.query + ": " + difference);
   }
 }
 
-std::string Verification::difference(Variant& variant, std::size_t first, std::size_t count,
-                                     std::size_t top, Rankings& rankings) const {
-  rankings.poison();
-  variant.search({queries_.data() + first, count}, top, rankings, nullptr);
-  if (rankings.size() != count) {
-    return std::to_string(rankings.size()) + " rankings for " + std::to_string(count) + " queries";
+cases::Case case_from_items(const Collection& collection, std::size_t items, std::size_t queries,
+                            std::vector<std::size_t> tops) {
+  cases::Case made;
+  made.collection = collection;
+  made.count = items;
+  made.tops = std::move(tops);
+  const std::size_t longest = *std::max_element(made.tops.begin(), made.tops.end());
+  for (const ItemIndex item : typical_items(term_counts(made.items()), std::min(queries, items))) {
+    made.query_names.push_back(collection.names()[item]);
+    made.queries.push_back(make_query(collection[item]));
+    made.expected.push_back(reference_ranking(made.items(), made.queries.back(), longest));
   }
-  for (std::size_t i = 0; i < count; ++i) {
-    const Hit* const best = expected_[first + i].data();
-    const std::string found =
-        describe_difference(rankings[i], {best, best + std::min(top, items_.size())});
-    if (found.empty()) continue;
-    return "query " + printable(names_[first + i]) + ", top " +
-           (top == top_all ? "all" : std::to_string(top)) + ", batch of " + std::to_string(count) +
-           ": " + found;
-  }
-  return {};
+  return made;
 }
 
-Verdict Verification::check(const Registry& registry, const VariantInfo& info,
-                            const Settings& settings, const ProgressCallback& progress) const {
-  using Status = Verdict::Status;
+Outcome check_case(const Registry& registry, const VariantInfo& variant, Settings settings,
+                   const cases::Case& one, std::size_t alone) {
+  const std::size_t queries = one.queries.size();
   try {
-    const std::unique_ptr<Variant> variant = prepare(registry, info, items_, settings);
-    Rankings rankings;
-    for (std::size_t i = 0; i < tops_.size(); ++i) {
-      std::string found = difference(*variant, 0, queries_.size(), tops_[i], rankings);
-      if (found.empty() && queries_.size() > 1) {
-        found = difference(*variant, queries_.size() / 2, 1, tops_[i], rankings);
-      }
-      if (!found.empty()) return {Status::wrong, found};
-      if (progress) progress(i + 1, tops_.size());
+    CaseChecker checker(one);
+    for (std::size_t i = 0; i < one.tops.size(); ++i) {
+      const std::size_t top = settings.expected_top = one.tops[i];
+      const std::unique_ptr<Variant> prepared = prepare(registry, variant, one.items(), settings);
+      checker.check(*prepared, top, 0, queries);
+      // A query alone may take another path than in a batch.
+      for (const std::size_t query :
+           spread_evenly(queries > 1 ? std::min(alone, queries) : 0, queries))
+        checker.check(*prepared, top, query, 1);
+      const std::size_t other_top = one.tops[(i + 1) % one.tops.size()];
+      if (other_top != top) checker.check(*prepared, other_top, 0, std::min(queries, 1 + i % 2));
     }
-    return {Status::ok, {}};
-  } catch (const Unsupported& error) {
-    return {Status::skipped, error.what()};
-  } catch (const OutOfMemory& error) {
-    return {Status::out_of_memory, error.what()};
-  } catch (const std::bad_alloc&) {
-    return {Status::out_of_memory, "an allocation failed"};
-  } catch (const std::exception& error) {
-    return {Status::error, error.what()};
+    return {};
+  } catch (...) {
+    return current_failure();
   }
 }
 

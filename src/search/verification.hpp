@@ -1,41 +1,46 @@
+// Holds a variant's rankings to the reference's, for `run`, `verify` and the common test suite.
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "graphcode/progress.hpp"
+#include "search/cases.hpp"
 #include "search/settings.hpp"
+#include "search/status.hpp"
 
 namespace graphcode::search {
 
-struct Verdict {
-  enum class Status : std::uint8_t { ok, wrong, skipped, out_of_memory, error };
-  Status status;
-  std::string reason;
+/// floor((i + ½) · total / count) for each i below `count`.
+std::vector<std::size_t> spread_evenly(std::size_t count, std::size_t total);
+
+std::vector<std::uint16_t> term_counts(CollectionView items);
+
+/// The items' indices, by their number of terms and then by index.
+std::vector<ItemIndex> by_term_count(const std::vector<std::uint16_t>& term_counts);
+
+/// `count` items at even steps from the smallest to the largest.
+std::vector<ItemIndex> typical_items(const std::vector<std::uint16_t>& term_counts,
+                                     std::size_t count);
+
+struct ExpectedRanking {
+  std::shared_ptr<const std::vector<Hit>> hits;  ///< Null leaves the query unchecked.
+  std::string query;                             ///< Names it in a message.
 };
 
-const char* name_of(Verdict::Status status);
+/// Throws WrongRanking unless `found` has `count` rankings, of which the i-th is `expected(i)`.
+void check_batch(const Rankings& found, std::size_t count,
+                 const std::function<ExpectedRanking(std::size_t)>& expected);
 
-/// Holds variants to the reference's rankings for some of a collection's own items.
-class Verification {
- public:
-  /// The queries are spread evenly from the smallest item to the largest.
-  Verification(CollectionView items, std::size_t queries, std::vector<std::size_t> tops);
+/// The first `items` of a collection, with some of themselves as queries.
+cases::Case case_from_items(const Collection& collection, std::size_t items, std::size_t queries,
+                            std::vector<std::size_t> tops);
 
-  std::size_t query_count() const { return queries_.size(); }
-  /// For each top, checks the queries as one batch and the middle one alone.
-  Verdict check(const Registry& registry, const VariantInfo& info, const Settings& settings,
-                const ProgressCallback& progress = {}) const;
-
- private:
-  std::string difference(Variant& variant, std::size_t first, std::size_t count, std::size_t top,
-                         Rankings& rankings) const;
-
-  CollectionView items_;
-  std::vector<std::size_t> tops_;
-  std::vector<std::string> names_;
-  std::vector<Query> queries_;
-  std::vector<std::vector<Hit>> expected_;
-};
+/// For each of the case's tops, prepares the variant for that top and checks the queries as one
+/// batch. It also checks up to `alone` of them singly, and a top that it was not prepared for.
+Outcome check_case(const Registry& registry, const VariantInfo& variant, Settings settings,
+                   const cases::Case& one, std::size_t alone);
 
 }  // namespace graphcode::search

@@ -234,6 +234,18 @@ def test_a_rank_that_dies_ends_the_job_and_the_run_resumes(program, mpirun, data
     assert summary(out, "status") == [("ok",)] * 24
 
 
+def test_a_launcher_that_the_library_does_not_know_is_refused(program):
+    """A job of one that claims two processes stands in for a build against another MPI."""
+    result = launch("-n", 1, "env", "OMPI_COMM_WORLD_SIZE=2", program, "run", "demo", "--dry-run")
+    assert result.returncode == 1
+    assert "built against another MPI" in result.stderr
+
+
+def test_a_dry_run_loads_only_a_sample(mpirun, data):
+    table = mpirun(2, "run", data / "study.yaml", "--dry-run", "--set", "dataset.items=1e9").stdout
+    assert "24 points on 1,000,000,000 items" in table
+
+
 def test_without_mpirun_no_mpi_library_is_loaded(graphcode, data, tmp_path):
     arguments = ["knn", data / "two", "--out", tmp_path / "table.csv"]
     loaded = graphcode(*arguments, env={"LD_DEBUG": "files"}).stderr

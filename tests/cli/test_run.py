@@ -112,6 +112,27 @@ def test_a_dry_run_finds_a_bundled_config_and_writes_nothing(graphcode, tmp_path
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_dry_run_of_a_huge_dataset_needs_little_memory(graphcode, config):
+    dataset = "dataset={generate: dense, items: 4e9, dimension: 64}"
+    table = graphcode("run", config, "--dry-run", "--set", dataset).stdout
+    assert "4 points on 4,000,000,000 items" in table
+    assert "estimates, scaled up" in table
+    assert table.endswith("more host memory than is available\n")
+
+
+@pytest.mark.parametrize("form", ["folder", "zip"])
+def test_a_dry_run_counts_files_that_it_does_not_read(graphcode, config, tmp_path, form):
+    dataset = tmp_path / "items"
+    dataset.mkdir()
+    for index in range(2001):
+        (dataset / f"{index:04}.gc").write_text('{"dictionary":["a"],"matrix":[[1]]}')
+    (dataset / "last.gc").write_text("{")
+    if form == "zip":
+        dataset = shutil.make_archive(dataset, "zip", dataset)
+    table = graphcode("run", config, "--dry-run", "--set", f"dataset={dataset}").stdout
+    assert "4 points on 2,002 items" in table
+
+
 def test_a_folder_of_configs_gives_a_folder_of_runs(graphcode, config, tmp_path):
     shutil.copy(config, tmp_path / "other.YML")
     out = tmp_path / "out"
@@ -142,12 +163,12 @@ def test_a_stopped_run_resumes(graphcode, graphcode_binary, config, tmp_path, st
     assert len(points_of(out)) == 4
 
 
-@pytest.mark.parametrize("at_limit", [signal.SIG_IGN, signal.SIG_DFL], ids=["full", "killed"])
+@pytest.mark.parametrize("at_limit", [signal.SIG_IGN, signal.SIG_DFL], ids=["ignored", "default"])
 @pytest.mark.parametrize("room", [500, 5000, 12000])
 def test_a_write_cut_short_loses_no_point(
     graphcode, graphcode_binary, config, tmp_path, room, at_limit
 ):
-    """A limit on file size fails a write as a full disk does, or kills the program within it."""
+    """A limit on file size fails a write as a full disk does, however its signal is handled."""
 
     def limit_files():
         signal.signal(signal.SIGXFSZ, at_limit)
@@ -160,18 +181,15 @@ def test_a_write_cut_short_loses_no_point(
     cut = subprocess.run(
         command, preexec_fn=limit_files, capture_output=True, text=True, check=False
     )
-    if at_limit == signal.SIG_DFL:
-        assert cut.returncode == -signal.SIGXFSZ
-    else:
-        assert (cut.returncode, cut.stderr.count("\n")) == (1, 1)
-        assert "cannot write" in cut.stderr
+    assert (cut.returncode, cut.stderr.count("\n")) == (1, 1)
+    assert "cannot write" in cut.stderr
     if room == 500:  # Too little for run.json.
         assert not out.exists()
         return
     assert not strict((out / "run.json").read_text())["complete"]
     assert strict((out / "benchmark.json").read_text())["benchmarks"]
     *whole, torn = (out / "points.jsonl").read_text().split("\n")
-    assert not torn or at_limit == signal.SIG_DFL
+    assert not torn
     graphcode("compare", out, out)
     graphcode("run", config, "--resume", out, *flags)
     assert points_of(out)[: len(whole)] == [strict(line) for line in whole]
@@ -229,7 +247,22 @@ def test_compare_finds_a_slowdown(graphcode, kept_run, tmp_path):
     assert "incomplete" in failed.stdout
     assert "incomplete" not in same
     assert "1 slower, 2 inconclusive, 0 untimed, 1 only in A" in failed.stdout
-    graphcode("compare", kept_run, slow, "--fail-if-slower", 1000)
+    lacking = graphcode("compare", kept_run, slow, "--fail-if-slower", 1000, check=False)
+    assert lacking.returncode == 3
+    [line] = lacking.stderr.splitlines()
+    assert line.endswith("is missing from B")
+    assert f"Only in A: {line.removeprefix('graphcode: ').split(' is ')[0]}\n" in lacking.stdout
+    graphcode("compare", slow, kept_run, "--fail-if-slower", 0)
+
+
+def test_compare_takes_an_impossible_sample_for_no_time(graphcode, kept_run, tmp_path):
+    def add_zeros(text):
+        return text.replace('"samples_s":[', '"samples_s":[0,0,0,0,0,0,0,0,0,0,0,0,', 1)
+
+    zero = edited_copy(kept_run, tmp_path / "zero", "points.jsonl", add_zeros)
+    result = graphcode("compare", kept_run, zero, "--fail-if-slower", 10, check=False)
+    assert "0 faster, 0 slower, 3 inconclusive, 1 untimed" in result.stdout
+    assert (result.returncode, "a sample of 0 s is impossible" in result.stderr) == (3, True)
 
 
 @pytest.mark.parametrize("flag", ["--noise", "--fail-if-slower"])
@@ -245,12 +278,13 @@ def test_compare_refuses_what_is_no_percentage(graphcode, kept_run, flag, percen
     [
         ("run.json", '"schema": 1', '"schema": 2', "use a newer graphcode"),
         ("run.json", '"schema": 1', '"schema": 0', "run.json: damaged"),
-        ("run.json", '"variant"', '"varint"', "run.json: damaged: the key 'variant'"),
+        ("run.json", '"variant"', '"varint"', "run.json: damaged: key 'variant' not found"),
         ("run.json", '"hash": "', '"hash": "0', "different datasets"),
-        ("run.json", '"machine"', '"machine', "run.json: damaged: bad JSON"),
-        ("points.jsonl", '"items":', '"itms":', "points.jsonl:1: damaged: the key 'items'"),
-        ("points.jsonl", '"samples_s":[', '"samples_s":["a",', "expected a number"),
+        ("run.json", '"machine"', '"machine', "run.json: damaged: parse error"),
+        ("points.jsonl", '"items":', '"itms":', "points.jsonl:1: damaged: key 'items'"),
+        ("points.jsonl", '"samples_s":[', '"samples_s":["a",', "must be number"),
         ("points.jsonl", '"samples_s":[', '"samples_s":[-1,', "a negative time"),
+        ("points.jsonl", '"batch":1', '"batch":-1', "expected a whole number"),
         ("points.jsonl", '"batch":1', '"batch":2', "no point in common"),
     ],
 )

@@ -2,8 +2,8 @@
 
 #include "core/reference.hpp"
 #include "graphcode/errors.hpp"
-#include "harness/plan.hpp"
 #include "impl/registry.hpp"
+#include "search/verification.hpp"
 #include "tests/cluster/threaded_job.hpp"
 
 namespace graphcode::testing {
@@ -50,8 +50,9 @@ TEST_P(OnRanks, EverySizeAndOrderRanksAsInOneProcess) {
       EXPECT_EQ(job.own_rank().selected().size(), count / job.ranks());
       expect_rankings_of({whole, 0, count}, whole, job, info);
 
-      const std::vector<ItemIndex> order = harness::by_term_count(whole, count);
-      EXPECT_EQ(harness::by_term_count({}, count, &job), order);
+      const std::vector<ItemIndex> order =
+          search::by_term_count(search::term_counts({whole, 0, count}));
+      EXPECT_EQ(search::by_term_count(job.term_counts(count)), order);
       job.select(count, order);
       const Collection sorted = select_items(whole, order);
       expect_rankings_of(sorted, whole, job, info);
@@ -122,7 +123,7 @@ TEST(Cluster, AFailureKeepsItsKindAndNamesItsRank) {
   expect_on_rank_0<std::runtime_error>();
 }
 
-TEST(Cluster, AnObstacleOnOneRankHoldsForAll) {
+TEST(Cluster, ASkipReasonOnOneRankHoldsForAll) {
   std::vector<Registry> registries(2, {*find_variant(builtin_variants(), "sequential/sparse")});
   registries[1][0].skip_reason = [] { return std::string("no GPU found"); };
   run_job(registries, [](Cluster& /*job*/, const Registry& variants) {

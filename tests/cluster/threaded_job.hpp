@@ -76,7 +76,7 @@ void run_job(const std::vector<Registry>& registries, Lead lead) {
   }
   {
     ThreadLink link(mail, 0, ranks);
-    cluster::Cluster job(link, registries[0], std::vector<cluster::Seat>(ranks));
+    cluster::Cluster job(link, registries[0], std::vector<cluster::Placement>(ranks));
     lead(job, cluster::on_all_ranks(job, registries[0]));
   }
   for (std::thread& follower : followers) follower.join();

@@ -1,5 +1,6 @@
 #include "harness/config/config.hpp"
 
+#include "harness/json.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace graphcode::fuzz {
@@ -25,7 +26,7 @@ Registry sample_variants() {
 void try_input(const std::string& input) {
   static const Registry registry = sample_variants();
   const harness::Config config = harness::parse_config(input, "x.yaml", registry);
-  harness::resolved_config(config);
+  harness::json_text(harness::resolved_config(config));
   harness::check_sizes(config, 1000);
 }
 

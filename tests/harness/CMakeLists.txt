@@ -1,2 +1,2 @@
-graphcode_tests(graphcode_harness graphcode_cli)
+graphcode_tests(graphcode_harness graphcode_cli graphcode_impl)
 target_sources(harness_tests PRIVATE support.cpp)

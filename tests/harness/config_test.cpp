@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "harness/config/spelling.hpp"
+#include "harness/dry_run.hpp"
 #include "tests/harness/support.hpp"
 
 namespace graphcode::harness {
@@ -18,12 +18,19 @@ class ConfigTest : public testing::Test, public Lab {
     registry[5].options = {{"of", "", OptionSpec::Kind::variant, "cuda/index", {}},
                            {"memory_limit", "", OptionSpec::Kind::bytes, "", {}}};
     registry[6].make = nullptr;
+    registry[6].uses_threads = true;
+    registry[6].options = {word_option("simd", "", "", {"avx2", "portable"})};
   }
 
   std::string refusal(const std::string& yaml) const {
     return refusal_of([&] { plan(yaml); });
   }
-  Plan plan(const std::string& yaml) const { return make_plan(config(yaml), items, 4); }
+  Plan plan(const std::string& yaml) const {
+    const Config parsed = config(yaml);
+    LocalGroup holder([&](const auto&, const auto&) { return Dataset{items, {}, {}}; });
+    holder.load({}, {});
+    return {choose_queries(parsed, items, holder), list_points(parsed, items.size(), 4)};
+  }
   std::string entries(const std::string& yaml) const {
     std::vector<std::string> texts;
     for (const Entry& entry : config(yaml).entries)
@@ -36,7 +43,7 @@ class ConfigTest : public testing::Test, public Lab {
     return joined(labels, "; ");
   }
   std::string resolved(const std::string& text, const std::vector<std::string>& sets = {}) const {
-    return resolved_config(parse_config(text, "dir/c.yaml", registry, sets)).line();
+    return json_text(resolved_config(parse_config(text, "dir/c.yaml", registry, sets)));
   }
 
   Collection items = generated("wapo", 40).collection;
@@ -75,7 +82,7 @@ TEST_F(ConfigTest, EachMistakeNamesItsLineAndCause) {
       {"time_limit: nan", "'time_limit' must be a plain number"},
       {"time_limit: 5m", "'time_limit' must be a plain number"},
       {"order: by-size", "(did you mean 'by_size'?)"},
-      {"variants: cuda/niave", "no variant matches 'cuda/niave' (did you mean 'cuda/naive'?)"},
+      {"variants: cuda/niave", "no variant is called 'cuda/niave' (did you mean 'cuda/naive'?)"},
       {"variants: omp/*", "(did you mean 'openmp/*'?)"},
       {"variants: [*/sparse]", "put a pattern that starts with * in quotes"},
       {"variants:\n\t- cuda/naive", "lab.yaml:3: YAML is indented with spaces"},
@@ -85,7 +92,9 @@ TEST_F(ConfigTest, EachMistakeNamesItsLineAndCause) {
       {"variants: {name: cuda/naive, block: 33}", "lab.yaml:2: 'block' must be a multiple of 32"},
       {"variants: {name: cuda/naive, threads: 2}", "'threads' has no effect"},
       {"variants: {name: tbb/sparse, thread: 2}", "(did you mean 'threads'?)"},
-      {"variants: {name: sharded/stream, of: cuda/wrap}", "no variant matches 'cuda/wrap'"},
+      {"variants: {name: tbb/sparse, block: 32}", "unknown key 'block'"},
+      {"variants: {name: tbb/sparse, simd: mmx}", "'simd' must be avx2 or portable"},
+      {"variants: {name: sharded/stream, of: cuda/wrap}", "no variant is called 'cuda/wrap'"},
       {"variants: {name: cuda/naive, queries: 6}", "some of the config's 5 queries"},
       {"variants: cuda/*\nbaseline: sequential/thesis", "lab.yaml:3: the baseline"},
       {"baseline: cuda/*", "must name one variant"},
@@ -175,7 +184,7 @@ TEST_F(ConfigTest, TheResolvedConfigResolvesToItself) {
       "- {name: cuda/naive, block: [32, 64], queries: 2, cache: cold}\n- {name: '*/sparse', "
       "threads: 2}");
   EXPECT_EQ(first.baseline, 1);
-  const std::string once = resolved_config(first).line();
+  const std::string once = json_text(resolved_config(first));
   EXPECT_EQ(resolved(once), once);
 }
 
@@ -201,6 +210,27 @@ TEST_F(ConfigTest, QueriesAreSpreadOverTheSmallestSizeByTermCount) {
   EXPECT_EQ(plan("sizes: [5, all]\nqueries: all").query_items, (Items{4, 1, 2, 3, 0}));
   EXPECT_EQ(plan("sizes: 2\nqueries: 4").query_items, (Items{1, 1, 0, 0}));
   EXPECT_EQ(plan("sizes: 2\nqueries: [f, a]").query_items, (Items{5, 0}));
+}
+
+TEST_F(ConfigTest, ADryRunScalesItsEstimatesUpFromASample) {
+  std::size_t loaded = 0;
+  load = [&](const DatasetSpec& spec, const ProgressCallback& progress) {
+    Dataset dataset = load_whole(spec, progress);
+    loaded += dataset.collection.size();
+    return dataset;
+  };
+  registry[4].estimate = [](CollectionView view, const Options&) {
+    return Footprint{0, 1000000 + 100 * view.size()};
+  };
+  const std::string table = dry_run(
+      parse_config("{dataset: {generate: dense, items: 4e9, dimension: 4}, sizes: [10, 10k, all], "
+                   "variants: cuda/index}",
+                   "c", registry),
+      group, 1000000000);
+  EXPECT_LE(loaded, 2000);
+  for (const char* part : {"3 points on 4,000,000,000 items", "estimates, scaled up",
+                           "does not fit", " 1.00 MB", " 2.00 MB", " 400 GB"})
+    EXPECT_PRED2(contains, table, part);
 }
 
 }  // namespace

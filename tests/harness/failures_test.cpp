@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <system_error>
 
+#include "core/reference.hpp"
 #include "graphcode/program.hpp"
 #include "tests/harness/support.hpp"
 
@@ -155,6 +157,7 @@ TEST_F(FailureTest, ACrashAHangAndAKernelFaultCostOnlyTheirPoints) {
 
 TEST_F(FailureTest, AKilledPointIsRunAgainOnResume) {
   use_workers();
+  settings.instruments.memory_kills = [] { return 0; };
   bool kills = true;
   registry = {scripted("a/first"), scripted("a/killed", [&](const Call&) {
                 if (kills) raise(SIGKILL);
@@ -162,12 +165,102 @@ TEST_F(FailureTest, AKilledPointIsRunAgainOnResume) {
   const RunOutcome outcome = run("repetitions: 1");
   EXPECT_EQ(outcome.ending, Ending::interrupted);
   EXPECT_EQ(statuses(outcome.results.records), "ok");
-  EXPECT_FALSE(read_run(outcome.results.folder).run["complete"].flag());
+  EXPECT_FALSE(read_run(outcome.results.folder).run["complete"].get<bool>());
   kills = false;
   const RunResults results = run("repetitions: 1", resuming(outcome)).results;
   EXPECT_EQ(statuses(results.records), "ok ok");
   EXPECT_EQ(results.records[0].timing.samples, outcome.results.records[0].timing.samples);
-  EXPECT_TRUE(read_run(results.folder).run["complete"].flag());
+  EXPECT_TRUE(read_run(results.folder).run["complete"].get<bool>());
+}
+
+// Stand-ins take the place of the kernel's counter, and of its killer.
+TEST_F(FailureTest, AKillForLackOfMemoryCostsOnlyItsPointWithOrWithoutACounter) {
+  use_workers();
+  registry = {scripted("a/killed", [](const Call&) { raise(SIGKILL); }), scripted("a/fine")};
+  std::uint64_t kills = 0;
+  for (const auto& [counter, reason] :
+       {std::pair<MemoryKills, std::string>([&] { return ++kills; }, "the kernel killed"),
+        {[] { return std::nullopt; }, "probably for lack of host memory"}}) {
+    settings.instruments.memory_kills = counter;
+    const RunOutcome outcome = run("repetitions: 1");
+    EXPECT_EQ(outcome.ending, Ending::complete);
+    ASSERT_EQ(statuses(outcome.results.records), "out_of_memory ok");
+    EXPECT_PRED2(contains, outcome.results.records[0].reason, reason);
+  }
+}
+
+// A stand-in takes the place of the GPU.
+TEST_F(FailureTest, AnIntegratedGpusBytesCountAsHostMemory) {
+  registry = {costing("a/gpu", 1)};
+  registry[0].uses_gpu = true;
+  registry[0].options = {count_option("gpu", "", "200", 0, 255)};
+  registry[0].estimate = [](CollectionView, const Options&) { return Footprint{600000, 600000}; };
+  settings.instruments.available_memory = [] { return 1000000; };
+  machine::GpuFacts gpu;
+  settings.instruments.gpu_facts = [&](unsigned) { return gpu; };
+  EXPECT_EQ(statuses(records("")), "ok");
+  gpu.integrated = true;
+  EXPECT_PRED2(contains, records("").at(0).reason, "needs 1.20 MB of host memory");
+}
+
+TEST_F(FailureTest, ResumeRetriesOnlyTheFailuresThatWereNotTheVariantsOwn) {
+  bool is_broken = true;
+  const auto failing = [&](const std::string& name, const auto& error) {
+    return scripted(name, [&, error](const Call&) {
+      now += 1;
+      if (is_broken) throw error;
+    });
+  };
+  registry = {failing("a/memory", OutOfMemory("taken")), failing("a/absent", Unsupported("busy")),
+              failing("a/threads", std::system_error(EAGAIN, std::generic_category())),
+              failing("a/bug", std::logic_error("bug")), costing("a/gpu", 1)};
+  registry[4].uses_gpu = true;
+  settings.instruments.start_gpu = [&](unsigned) {
+    if (is_broken) throw DeviceFault("all devices are busy");
+  };
+  const RunOutcome outcome = run("");
+  const std::string points = outcome.results.folder + "/points.jsonl";
+  const std::string before = contents_of(points);
+  EXPECT_EQ(statuses(run("", resuming(outcome)).results.records),
+            "out_of_memory skipped error error error");
+  EXPECT_EQ(contents_of(points), before);
+  is_broken = false;
+  EXPECT_EQ(statuses(run("", resuming(outcome)).results.records), "ok ok ok error ok");
+  EXPECT_EQ(statuses(read_run(outcome.results.folder).records), "ok ok ok error ok");
+}
+
+TEST_F(FailureTest, ALimitOnCpuTimeIsNotTheVariantsFault) {
+  use_workers();
+  registry = {scripted("a/b", [](const Call&) {
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_CORE, &no_core);
+    raise(SIGXCPU);
+  })};
+  const Record record = records("").at(0);
+  EXPECT_PRED2(contains, record.reason, "ulimit -t");
+  EXPECT_TRUE(record.retry);
+}
+
+TEST_F(FailureTest, APackThatIsOverwrittenEndsTheRunAndBlamesNoVariant) {
+  use_workers();
+  const std::string pack = scratch / "items.gcpack";
+  save_dataset(generated("wapo", 40), pack);
+  const std::string bytes = contents_of(pack);
+  load = [&](const auto&, const auto&) { return load_dataset(pack); };
+  bool overwrites = true;
+  registry = {scripted("a/first"), scripted("a/second", [&](const Call& call) {
+                const rlimit no_core{0, 0};
+                setrlimit(RLIMIT_CORE, &no_core);
+                if (overwrites && call.number == 0) std::ofstream(pack) << "short";
+              })};
+  const std::string folder = scratch / "run";
+  const std::string refusal = refusal_of([&] { run("repetitions: 1", {folder, false, {}, {}}); });
+  EXPECT_PRED2(contains, refusal, "items.gcpack");
+  EXPECT_PRED2(contains, refusal, "--resume");
+  EXPECT_EQ(statuses(read_run(folder).records), "ok");
+  std::ofstream(pack) << bytes;
+  overwrites = false;
+  EXPECT_EQ(statuses(run("repetitions: 1", {folder, true, {}, {}}).results.records), "ok ok");
 }
 
 TEST_F(FailureTest, InOneProcessAKernelFaultEndsTheRunAndResumeGoesOnPastIt) {
@@ -190,7 +283,7 @@ TEST_F(FailureTest, ResumeRefusesAnotherConfigDatasetOrMachine) {
   EXPECT_PRED2(contains, refusal("repetitions: 3"), "config.repetitions was 10 and is now 3");
   settings.machine_name = "other";
   EXPECT_PRED2(contains, refusal(""), "machine.name was");
-  settings.load = [](const DatasetSpec&) { return generated("wapo", 40, 1); };
+  load = [](const auto&, const auto&) { return generated("wapo", 40, 1); };
   EXPECT_PRED2(contains, refusal(""), "dataset.hash was");
   EXPECT_EQ(read_run(outcome.results.folder).records.size(), 1);
 }

@@ -17,6 +17,11 @@ Record timed(std::vector<double> samples) {
   return record;
 }
 
+RunResults run_with(std::vector<Record> records) {
+  const Json hashed = {{"hash", "0"}};
+  return {"", {{"dataset", hashed}, {"queries", hashed}}, std::move(records)};
+}
+
 Record around(double seconds) {
   return timed({0.98 * seconds, 0.99 * seconds, seconds, seconds, 1.01 * seconds, 1.02 * seconds});
 }
@@ -49,7 +54,7 @@ TEST_F(ResultsTest, ReasonsStayTextInEveryFile) {
 
 TEST_F(ResultsTest, FiftyThousandQueriesLeaveSmallFiles) {
   registry = {scripted("a/b", [&](const Call&) { now += 2; })};
-  settings.load = [](const DatasetSpec&) {
+  load = [](const auto&, const auto&) {
     return Dataset{
         make_collection(std::vector<GraphCode>(40), std::vector<std::string>(40, "a")), {}, {}};
   };
@@ -101,7 +106,7 @@ TEST(Compare, AVerdictNeedsIntervalsApartByMoreThanTheNoise) {
 
 TEST(Compare, UnsteadyPointsRaiseTheNoiseOfTheirOwnProcessor) {
   const auto run_of = [](double seconds, Record other) {
-    RunResults run{"", {}, {around(seconds), around(seconds), std::move(other)}};
+    RunResults run = run_with({around(seconds), around(seconds), std::move(other)});
     run.records[0].point.variant = "cpu";
     run.records[1].point.variant = "gpu";
     run.records[1].point.uses_gpu = true;
@@ -123,22 +128,52 @@ TEST(Compare, UnsteadyPointsRaiseTheNoiseOfTheirOwnProcessor) {
 }
 
 TEST(Compare, OneErraticPointIsNoiseOnlyIfItHasOneThread) {
-  RunResults run{"", {}, std::vector(20, around(1))};
+  RunResults run = run_with(std::vector(20, around(1)));
   run.records[0] = timed({1, 1, 1, 2, 2, 2});
   EXPECT_DOUBLE_EQ(compare_runs(run, run, std::nullopt).cpu_noise, 1);
   run.records[0].point.threads = 2;
   EXPECT_DOUBLE_EQ(compare_runs(run, run, std::nullopt).cpu_noise, 0.1);
 }
 
-TEST(Compare, ARegressionIsSlowerByMoreThanTheShareOrANewFailure) {
-  const auto regressed = [](const Record& b, double share) {
-    return has_regressed(compare_points(around(1), b, 0.1), share);
+TEST(Compare, EveryWayOfBeingWorseIsARegression) {
+  const auto named = [](const char* variant, Record record) {
+    record.point.variant = variant;
+    return record;
   };
-  EXPECT_TRUE(regressed(around(1.5), 0.4));
-  EXPECT_FALSE(regressed(around(1.5), 0.6));
-  EXPECT_FALSE(regressed(around(1.05), 0));
-  EXPECT_TRUE(regressed(failed_record({}, Status::timeout, "slow"), 9));
-  EXPECT_FALSE(regressed(failed_record({}, Status::skipped, "no GPU"), 0));
+  const auto failed = [&](Status status) { return named("x", failed_record({}, {status, "why"})); };
+  const Record steady = named("steady", around(1));
+  const Record x = named("x", around(1));
+  const auto found = [](std::vector<Record> a, std::vector<Record> b, double share = 0.1) {
+    const RunResults before = run_with(std::move(a));
+    const RunResults after = run_with(std::move(b));
+    return joined(regressions(compare_runs(before, after, 0.1), share), "; ");
+  };
+  EXPECT_EQ(found({x}, {named("x", around(1.5))}, 0.4), "x at 0 items is slower");
+  EXPECT_EQ(found({x}, {named("x", around(1.5))}, 0.6), "");
+  EXPECT_EQ(found({x}, {named("x", around(1.05))}, 0), "");
+  EXPECT_EQ(found({x}, {named("x", timed({50}))}), "x at 0 items is slower");
+  EXPECT_EQ(found({x}, {named("x", timed({1.5}))}), "");
+  EXPECT_EQ(found({steady, x}, {steady}), "x at 0 items is missing from B");
+  EXPECT_EQ(found({steady}, {steady, x}), "");
+  for (const Status status :
+       {Status::skipped, Status::out_of_memory, Status::timeout, Status::wrong, Status::error}) {
+    EXPECT_PRED2(contains, found({steady, x}, {steady, failed(status)}), "no longer has a time");
+    EXPECT_EQ(found({steady, failed(status)}, {steady, failed(status)}), "");
+    EXPECT_EQ(found({failed(status)}, {failed(status)}), "no point has a time in both runs");
+  }
+  EXPECT_EQ(found({steady, failed(Status::skipped)}, {steady, failed(Status::wrong)}),
+            "x at 0 items now fails (wrong: why)");
+  EXPECT_EQ(found({steady}, {steady, failed(Status::wrong)}),
+            "x at 0 items is new, and fails (wrong: why)");
+}
+
+TEST(ResultJson, KeepsItsOrderAndAnyText) {
+  EXPECT_EQ(json_text({{"z", 60.0}, {"a", 1.0 / 3}, {"b", "two\nlines"}, {"c", "caf\xE9"}}),
+            R"({"z":60,"a":0.3333333,"b":"two\nlines","c":"caf\\xe9"})");
+  EXPECT_THROW(parse_json(std::string(100000, '[')), InputError);
+  std::string wide = "{";
+  for (int i = 0; i < 1001; ++i) wide += "\"" + std::to_string(i) + "\":{},";
+  EXPECT_THROW(parse_json(wide), InputError);
 }
 
 }  // namespace

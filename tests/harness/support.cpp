@@ -1,7 +1,6 @@
 #include "tests/harness/support.hpp"
 
 #include "core/reference.hpp"
-#include "harness/config/spelling.hpp"
 
 namespace graphcode::harness {
 namespace {
@@ -46,8 +45,8 @@ Lab::Lab() {
   settings.in_process = true;
   settings.clock = [this] { return now; };
   settings.instruments.cpu_usage = [] { return machine::CpuUsage(); };
-  settings.instruments.start_gpu = [] {};
-  settings.instruments.gpu_throttled = [] { return false; };
+  settings.instruments.start_gpu = [](unsigned) {};
+  settings.instruments.gpu_throttled = [](unsigned) { return false; };
 }
 
 VariantInfo Lab::costing(const std::string& name, double seconds) {
@@ -71,7 +70,7 @@ Config Lab::config(const std::string& yaml) const {
 
 RunOutcome Lab::run(const std::string& yaml, RunRequest request) {
   if (request.folder.empty()) request.folder = scratch / std::to_string(++runs);
-  return Runner(registry, settings).run(config(yaml), request);
+  return Runner(registry, group, settings).run(config(yaml), request);
 }
 
 void Lab::use_workers() {

@@ -5,9 +5,12 @@
 #include <string>
 
 #include "harness/runner.hpp"
+#include "search/spelling.hpp"
 #include "tests/io/support.hpp"
 
 namespace graphcode::harness {
+
+using spelling::joined;
 
 /// One call of a scripted variant, which ranks correctly and then runs its script.
 struct Call {
@@ -41,6 +44,8 @@ struct Lab {
 
   Registry registry;
   RunnerSettings settings;
+  DatasetLoader load = load_whole;
+  LocalGroup group{[this](const auto& spec, const auto& progress) { return load(spec, progress); }};
   Scratch scratch;
   double now = 0;
   std::size_t searches = 0;

@@ -41,7 +41,7 @@ TEST_F(TimingTest, EachQueryHasItsOwnMedian) {
               1e-9);
 }
 
-TEST_F(TimingTest, TimeInWorkerThreadsCounts) {
+TEST_F(TimingTest, TimeInOtherThreadsCounts) {
   settings.clock = wall_clock();
   registry = {scripted("a/b", [](const Call&) {
     std::thread([] { std::this_thread::sleep_for(std::chrono::milliseconds(10)); }).join();
@@ -84,11 +84,11 @@ TEST_F(TimingTest, APassPastFiveLimitsIsATimeoutAndTheRunGoesOn) {
 TEST_F(TimingTest, LoadsOnceAndPreparesOnceForEachSizeAndTop) {
   registry = {costing("a/b", 0.01)};
   int loads = 0;
-  settings.load = [&](const DatasetSpec& spec) {
+  load = [&](const DatasetSpec& spec, const ProgressCallback& progress) {
     ++loads;
-    return load_from_spec(spec);
+    return load_whole(spec, progress);
   };
-  Runner runner(registry, settings);
+  Runner runner(registry, group, settings);
   const auto in = [&](const std::string& name) {
     return RunRequest{scratch / name, false, {}, {}};
   };
@@ -162,7 +162,7 @@ TEST_F(TimingTest, DisturbedSamplesAreFlaggedAndKept) {
     return machine::CpuUsage{now, now,
                              static_cast<double>(std::clamp<std::size_t>(searches, 3, 5))};
   };
-  settings.instruments.gpu_throttled = [] { return true; };
+  settings.instruments.gpu_throttled = [](unsigned) { return true; };
   const std::vector<Record> found =
       records("queries: 1\nthreads: " + std::to_string(usable_cores() + 1));
   using Flags = std::vector<std::string>;
@@ -171,6 +171,37 @@ TEST_F(TimingTest, DisturbedSamplesAreFlaggedAndKept) {
   EXPECT_EQ(found.at(0).timing.samples.size(), 10);
   EXPECT_EQ(found.at(1).timing.flags, Flags{"gpu_throttled"});
   EXPECT_EQ(found.at(2).timing.flags, Flags{"oversubscribed"});
+}
+
+TEST_F(TimingTest, ASampleOfNoTimeIsAnErrorAndNeverATime) {
+  registry = {costing("a/b", 0)};
+  const Record record = records("queries: 1\nsizes: 1\nrepetitions: 1\nphases: no").at(0);
+  EXPECT_EQ(record.status, Status::error);
+  EXPECT_EQ(record.reason, "a sample of 0 s is impossible");
+}
+
+// Stand-ins take the place of the GPUs.
+TEST_F(TimingTest, TheFactsAndSensorsAreThoseOfTheChosenGpu) {
+  registry = {costing("a/gpu", 1)};
+  registry[0].uses_gpu = true;
+  registry[0].options = {count_option("gpu", "", "", 0, 255),
+                         {"devices", "", OptionSpec::Kind::text, "", {}}};
+  settings.instruments.gpu_facts = [](unsigned gpu) {
+    machine::GpuFacts facts;
+    facts.name = "Card " + std::to_string(gpu);
+    return facts;
+  };
+  std::vector<unsigned> started;
+  settings.instruments.start_gpu = [&](unsigned gpu) { started.push_back(gpu); };
+  settings.instruments.gpu_throttled = [](unsigned gpu) { return gpu == 202; };
+  const RunResults results =
+      run("variants: [{name: a/gpu, gpu: 201}, {name: a/gpu, devices: cpu+202+203}]").results;
+  EXPECT_EQ(results.text("/machine/gpu/name"), "Card 201");
+  EXPECT_EQ(results.text("/machine/name"), "card-201");
+  EXPECT_EQ(results.text("/machine/other_gpus/202/name"), "Card 202");
+  EXPECT_EQ(started, (std::vector<unsigned>{201, 202}));
+  EXPECT_EQ(results.records.at(0).timing.flags.size(), 0);
+  EXPECT_EQ(results.records.at(1).timing.flags.size(), 1);
 }
 
 TEST(Statistics, IntervalsUseTheBinomialsRanks) {

@@ -24,7 +24,7 @@ MAY_INCLUDE = {
     # It lists the options of the variants that a build may lack.
     "impl/catalog.cpp": {"core", "impl", "impl/index", "impl/cpu", "impl/cuda", "impl/sharded"},
     "search": {"core", "io", "machine"},
-    "harness": {"core", "io", "machine"},
+    "harness": {"core", "io", "machine", "search"},
     "gcsim": {"core", "io", "import"},
     "cluster": {"core", "io", "machine", "search", "harness"},
     "cli": {"core", "io", "import", "machine", "impl", "search", "harness", "gcsim", "cluster"},

@@ -80,12 +80,32 @@ TEST_F(FaultyVariant, VerifyCatchesASwapAtTheEndOfTheWholeRanking) {
   const auto swap_last = [](auto& hits, auto) {
     if (hits.size() == 40) std::swap(hits[38].index, hits[39].index);
   };
-  expect_verdict(swap_last, 1, "top all, batch of 5: rank 39 is");
+  expect_verdict(swap_last, 1, "top all, batch of 1: rank 39 is");
 }
 
 TEST_F(FaultyVariant, VerifyCatchesOneThatWritesNothingForASingleQuery) {
   expect_verdict([](auto& hits, auto batch) { hits.resize(batch == 1 ? 0 : hits.size()); }, 1,
                  "batch of 1: rank 1 is");
+}
+
+// As a kernel does that gives each of a block's 1,024 threads one edge, and has no loop.
+TEST_F(FaultyVariant, VerifyCatchesLostEdgesThatTheDatasetDoesNotReveal) {
+  const auto lose_edges = [](auto& hits, auto) {
+    for (Hit& hit : hits) {
+      if (edges_of(hit.score) > 1024) hit.score -= one_edge;
+    }
+  };
+  const std::string sample = GRAPHCODE_SOURCE_DIR "/datasets/sample";
+  EXPECT_EQ(run({"verify", sample, "--dataset-only"}, lose_edges), 0);
+  EXPECT_EQ(run({"verify", sample}, lose_edges), 1);
+  EXPECT_NE(output.find("wrong: the built-in case '2,256 edges'"), std::string::npos) << output;
+}
+
+TEST_F(FaultyVariant, VerifyNamesTheCasesThatAVariantDeclines) {
+  const auto decline_many = [](auto& hits, auto) {
+    if (hits.size() == 2049) throw Unsupported("too many");
+  };
+  expect_verdict(decline_many, 0, "ok: but it declined 1 of");
 }
 
 TEST_F(FaultyVariant, VerifyFailsOnAFault) {

@@ -1,11 +1,9 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(variants_tests ${sources})
-target_link_libraries(variants_tests PRIVATE graphcode_impl graphcode_io GTest::GTest GTest::Main)
+target_link_libraries(variants_tests PRIVATE graphcode_impl graphcode_search GTest::GTest GTest::Main)
 target_compile_definitions(variants_tests PRIVATE GRAPHCODE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# Drawing the large collections would otherwise take longer than searching them.
-set_source_files_properties(draw.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-# A process a variant, not a case: the collections are built, and a GPU is started, once for each.
+# One process per variant, so that the collections are built and a GPU is started only once.
 get_property(entries GLOBAL PROPERTY graphcode_entries)
 string(REGEX MATCHALL "[a-z0-9_]+\\(\\)|\\(\"[a-z0-9_/]+\"" entries "${entries}")
 foreach(entry IN LISTS entries)

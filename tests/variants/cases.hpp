@@ -1,48 +1,12 @@
-// The collections and queries that every variant is held to. Each is built once a process.
+// The library's cases, and those that need the real Graph Codes.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "graphcode/collection.hpp"
-#include "graphcode/ranking.hpp"
+#include "search/cases.hpp"
+#include "search/draw.hpp"
 
 namespace graphcode::testing {
 
-struct Case {
-  std::string label;
-  Collection collection;
-  std::size_t first = 0;  ///< The variant sees the items [first, first + count).
-  std::size_t count = 0;
-  std::vector<Query> queries;
-  std::vector<std::size_t> tops;
-  /// Each query's whole ranking, or at least its best for the largest of `tops`.
-  std::vector<std::vector<Hit>> expected;
-
-  CollectionView items() const { return {collection, first, count}; }
-};
-
-using Cases = std::vector<Case>;
-
-Cases awkward_sizes();
-Cases empty_things();
-Cases offset_views();
-Cases wide_types();
-Cases all_ties();
-Cases ascending_quality();
-Cases edge_columns();
-Cases one_batch();
-Cases counts_past_255();
-
-Cases seeded_random();
-Cases many_queries();
-Cases several_full_tiles();
-Cases thousands_of_scores();
-Cases more_scores_than_codes();
-Cases largest_items();
-Cases largest_query();
-Cases counts_past_1023();
-Cases edges_past_65535();
+using namespace graphcode::cases;  // NOLINT(google-build-using-namespace)
 
 /// Empty without the folder of real Graph Codes: $GRAPHCODE_SHARED, or else ../shared.
 Cases gmaf_files();

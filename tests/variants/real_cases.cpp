@@ -1,7 +1,9 @@
 // Real Graph Codes, with rankings from a script that shares nothing with this project.
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <stdexcept>
 
 #include "graphcode/dataset.hpp"
 #include "tests/variants/cases.hpp"
@@ -38,6 +40,9 @@ Cases real_cases(const std::string& name, std::size_t top) {
     const auto terms = std::stoul(field());
     const auto edges = std::stoul(field());
     hits.push_back({index, make_score(terms, edges, std::stoul(field()))});
+  }
+  for (const std::vector<Hit>& hits : real.expected) {
+    if (hits.size() < std::min(top, real.count)) throw std::runtime_error(name + ": rows missing");
   }
   return {real};
 }

@@ -1,10 +1,9 @@
 // Every registered variant against the reference. The tests named Small* suit compute-sanitizer.
+#include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
-
-#include "core/reference.hpp"
 #include "graphcode/errors.hpp"
+#include "search/verification.hpp"
 #include "tests/variants/cases.hpp"
 #include "tests/variants/settings.hpp"
 
@@ -13,8 +12,38 @@ namespace {
 
 template <Cases (*Make)()>
 const Cases& built_once() {
-  static const Cases cases = Make();
-  return cases;
+  static const Cases made = Make();
+  return made;
+}
+
+bool cpu_lacks(const std::string& simd) {
+#if defined(__x86_64__)
+  if (simd == "avx512") return !__builtin_cpu_supports("avx512bw");
+  if (simd == "avx2") return !__builtin_cpu_supports("avx2");
+  return simd == "neon";
+#elif defined(__aarch64__)
+  return simd == "avx512" || simd == "avx2";
+#else
+  return simd != "auto" && simd != "portable";
+#endif
+}
+
+/// A variant that can run here must take every case, so a refusal is a failure too.
+void expect_to_pass(const Setting& setting, const Case& one, std::size_t alone) {
+  search::Settings settings;
+  settings.values = setting.options.values;
+  settings.threads = setting.options.threads;
+  const search::Outcome outcome =
+      search::check_case(builtin_variants(), *setting.variant, settings, one, alone);
+  EXPECT_TRUE(outcome.status == search::Status::ok)
+      << one.label << ": " << status_name(outcome.status) << ": " << outcome.reason;
+}
+
+TEST(CommonSuite, AVariantThatRefusesEverythingFails) {
+  VariantInfo refusing;
+  refusing.make = []() -> std::unique_ptr<Variant> { throw Unsupported("not today"); };
+  const Setting setting{&refusing, {}, "refusing", true};
+  EXPECT_NONFATAL_FAILURE(expect_to_pass(setting, offset_views()[0], 0), "skipped: not today");
 }
 
 class EveryVariant : public ::testing::TestWithParam<Setting> {
@@ -22,69 +51,46 @@ class EveryVariant : public ::testing::TestWithParam<Setting> {
   void SetUp() override {
     const std::string skip_reason = GetParam().variant->skip_reason();
     if (!skip_reason.empty()) GTEST_SKIP() << skip_reason;
+    const Options& options = GetParam().options;
+    if (options.has("simd") && cpu_lacks(options.text("simd")))
+      GTEST_SKIP() << "this CPU lacks " << options.text("simd");
   }
 
-  void check(const Cases& cases) { check(cases, false); }
+  static void check(const Cases& group) { check(group, false); }
 
   /// For cases on which a variant that walks the query's whole matrix takes up to a second.
-  void check_costly(const Cases& cases) {
+  static void check_costly(const Cases& group) {
     const std::string& name = GetParam().variant->name;
-    const bool walks_matrices =
-        name.find("sparse") == std::string::npos && name.find("index") == std::string::npos;
+    const bool walks_matrices = name.find("sparse") == std::string::npos &&
+                                name.find("index") == std::string::npos &&
+                                name.find("resident") == std::string::npos;
     if (walks_matrices && !GetParam().is_default) GTEST_SKIP() << "run with the defaults only";
-    check(cases, walks_matrices);
+    check(group, walks_matrices);
   }
 
  private:
-  void check(const Cases& cases, bool first_top_only) {
-    if (cases.empty()) GTEST_SKIP() << "the real Graph Codes are absent; set GRAPHCODE_SHARED";
-    for (const Case& one : cases) {
-      SCOPED_TRACE(one.label);
-      std::unique_ptr<Variant> variant;
-      try {
-        variant = GetParam().variant->prepared(one.items(), GetParam().options);
-        for (const std::size_t top : one.tops) {
-          search(*variant, one, top, 0, one.queries.size());
-          if (first_top_only) break;
-          // A query alone may take another path than in a batch.
-          const std::size_t alone = one.queries.size() > 1 ? one.queries.size() : 0;
-          for (std::size_t i = 0; i < std::min<std::size_t>(alone, 4); ++i) {
-            search(*variant, one, top, i, 1);
-          }
-        }
-      } catch (const Unsupported& reason) {
-        GTEST_SKIP() << one.label << ": " << reason.what();
-      }
+  static void check(const Cases& group, bool first_top_only) {
+    if (group.empty()) GTEST_SKIP() << "the real Graph Codes are absent; set GRAPHCODE_SHARED";
+    for (Case one : group) {
+      if (first_top_only) one.tops.resize(1);
+      expect_to_pass(GetParam(), one, first_top_only ? 0 : 4);
       if (HasFailure()) return;
     }
   }
+};
 
-  void search(Variant& variant, const Case& one, std::size_t top, std::size_t first,
-              std::size_t count) {
-    if (HasFailure()) return;
-    SCOPED_TRACE("top " + (top == top_all ? "all" : std::to_string(top)) + ", batch of " +
-                 std::to_string(count));
-    PhaseTimes phases;
-    const bool timed = ++searches_ % 4 < 2;
-    rankings_.poison();
-    variant.search({one.queries.data() + first, count}, top, rankings_, timed ? &phases : nullptr);
-    ASSERT_EQ(rankings_.size(), count);
-    const std::size_t length = std::min(top, one.count);
-    for (std::size_t i = 0; i < count; ++i) {
-      ASSERT_GE(one.expected[first + i].size(), length);
-      const Hit* const best = one.expected[first + i].data();
-      ASSERT_EQ(describe_difference(rankings_[i], {best, best + length}), "")
-          << "query " << first + i;
-    }
-    EXPECT_GE(std::min({phases.upload, phases.score, phases.order, phases.download}), 0);
-    if (timed && count > 0 && one.count > 1000) {
+TEST_P(EveryVariant, SmallPhaseTimes) {
+  const Case& one = built_once<awkward_sizes>().back();
+  const auto variant = GetParam().variant->prepared(one.items(), GetParam().options);
+  Rankings rankings;
+  for (const std::size_t top : {top_all, std::size_t{10}}) {
+    for (const std::size_t count : {1, 2}) {
+      PhaseTimes phases;
+      variant->search({one.queries.data(), count}, top, rankings, &phases);
       EXPECT_GT(phases.upload + phases.score + phases.order + phases.download, 0);
     }
   }
-
-  Rankings rankings_;  ///< Reused, as the harness reuses it.
-  unsigned searches_ = 0;
-};
+}
 
 TEST_P(EveryVariant, SmallAwkwardSizes) { check(built_once<awkward_sizes>()); }
 TEST_P(EveryVariant, SmallEmptyThings) { check(built_once<empty_things>()); }
@@ -93,6 +99,7 @@ TEST_P(EveryVariant, SmallWideTypes) { check(built_once<wide_types>()); }
 TEST_P(EveryVariant, SmallAllTies) { check(built_once<all_ties>()); }
 TEST_P(EveryVariant, SmallAscendingQuality) { check(built_once<ascending_quality>()); }
 TEST_P(EveryVariant, SmallEdgeColumns) { check(built_once<edge_columns>()); }
+TEST_P(EveryVariant, SmallEdgesPast1023) { check(built_once<edges_past_1023>()); }
 TEST_P(EveryVariant, SmallBatch) { check(built_once<one_batch>()); }
 TEST_P(EveryVariant, SmallCountsPast255) { check(built_once<counts_past_255>()); }
 

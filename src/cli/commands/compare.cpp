@@ -1,4 +1,6 @@
 // graphcode compare: two runs, point by point.
+#include <fmt/format.h>
+
 #include <cmath>
 #include <iostream>
 #include <optional>
@@ -6,6 +8,7 @@
 #include "cli/command.hpp"
 #include "core/printable.hpp"
 #include "harness/results/comparison.hpp"
+#include "harness/results/facts.hpp"
 
 namespace graphcode::cli {
 namespace {
@@ -20,11 +23,10 @@ std::optional<double> as_share(std::optional<double> percent) {
 }
 
 void introduce(const char* letter, const harness::RunResults& results) {
-  const harness::Json& run = results.run;
-  const bool is_whole = results.records.size() >= run["points"].count();
-  std::cout << letter << ": "
-            << printable(results.folder + " (" + run["machine"]["name"].text() + ", " +
-                         run["started"].text() + (is_whole ? ")" : ", incomplete)"))
+  const bool is_whole = results.records.size() >= harness::count_of(results.run.at("points"));
+  std::cout << printable(fmt::format("{}: {} ({}, {}{})", letter, results.folder,
+                                     results.text("/machine/name"), results.text("/started"),
+                                     is_whole ? "" : ", incomplete"))
             << '\n';
 }
 
@@ -38,7 +40,7 @@ class Compare final : public Command {
     arguments.text("B", b_, "The result folder to judge", Arguments::Need::required);
     arguments.number(
         "--fail-if-slower", tolerated_percent_,
-        "Exit with 3 if a point is slower by more than this percentage, or newly fails");
+        "Exit with 3 if a point is slower by more than this percentage, fails or is missing");
     arguments.number("--noise", noise_percent_,
                      "The percentage by which equal runs may differ beyond their intervals "
                      "(default: estimated from the runs, and at least 10)");
@@ -52,16 +54,13 @@ class Compare final : public Command {
     const harness::Comparison comparison = harness::compare_runs(a, b, noise);
     introduce("A", a);
     introduce("B", b);
+    if (const std::string found = harness::environment_difference(a.run, b.run); !found.empty())
+      std::cout << "The runs' environments differ: " << printable(found) << '\n';
     std::cout << harness::comparison_table(comparison) << std::flush;
     if (!tolerated) return 0;
-    int status = 0;
-    for (const harness::PointComparison& point : comparison.points) {
-      if (!harness::has_regressed(point, *tolerated)) continue;
-      std::cerr << "graphcode: " << point.b->point.label()
-                << (point.b->is_ok() ? " is slower" : " no longer has a time") << '\n';
-      status = exit_slower;
-    }
-    return status;
+    const std::vector<std::string> regressions = harness::regressions(comparison, *tolerated);
+    for (const std::string& line : regressions) std::cerr << "graphcode: " << line << '\n';
+    return regressions.empty() ? 0 : exit_slower;
   }
 
  private:

@@ -1,8 +1,9 @@
 // graphcode run: for each config, load, verify, time, record, print a table and draw.
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cctype>
 #include <iostream>
-#include <set>
+#include <optional>
 
 #include "cli/command.hpp"
 #include "cli/plotting.hpp"
@@ -11,9 +12,11 @@
 #include "cluster/measuring.hpp"
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
-#include "harness/config/files.hpp"
+#include "harness/dry_run.hpp"
+#include "harness/environment.hpp"
 #include "harness/results/tables.hpp"
-#include "harness/runner.hpp"
+#include "harness/study.hpp"
+#include "machine/energy.hpp"
 
 namespace graphcode::cli {
 namespace {
@@ -21,23 +24,15 @@ namespace {
 using harness::Config;
 using harness::Ending;
 using harness::Record;
-using harness::Status;
 
 constexpr int exit_failed_point = 1;
 constexpr int exit_interrupted = 130;
 
 void warn(const std::string& message) { std::cerr << "graphcode: " << printable(message) << '\n'; }
 
-bool is_failure(const Record& record) {
-  return record.status == Status::wrong || record.status == Status::error;
-}
-
-Dataset load_with_progress(const harness::DatasetSpec& spec, cluster::Cluster* ranks) {
-  Dataset dataset = [&] {
-    ProgressLine progress(spec.generated ? "generating" : "loading");
-    if (ranks != nullptr) return ranks->load(spec, progress.callback());
-    return harness::load_from_spec(spec, progress.callback());
-  }();
+Dataset load_for_run(harness::Group& group, const harness::DatasetSpec& spec) {
+  Dataset dataset =
+      group.load(spec, ProgressLine(spec.generated ? "generating" : "loading").callback());
   if (!dataset.skipped.empty()) {
     warn("invalid files left out: " + format_count(dataset.skipped.size()) + ", such as " +
          dataset.skipped.front());
@@ -46,12 +41,21 @@ Dataset load_with_progress(const harness::DatasetSpec& spec, cluster::Cluster* r
 }
 
 void print_point(const Record& record, double wall_seconds) {
-  std::cerr << record.point.label() << ": "
-            << (record.is_ok()
-                    ? format_seconds(record.median_seconds()) + " a query, samples " +
-                          std::to_string(record.timing.samples.size())
-                    : harness::status_name(record.status) + ", " + printable(record.reason))
-            << " (took " << format_seconds(wall_seconds) << ")\n";
+  const std::string result = record.is_ok() ? fmt::format("{} per query, {} samples",
+                                                          format_seconds(record.median_seconds()),
+                                                          record.timing.samples.size())
+                                            : status_name(record.status) + ", " + record.reason;
+  std::cerr << fmt::format("{}: {} (took {})\n", record.point.label(), result,
+                           format_seconds(wall_seconds));
+}
+
+void warn_of_conditions(const Config& config) {
+  const bool uses_gpu = std::any_of(config.entries.begin(), config.entries.end(),
+                                    [](const auto& entry) { return entry.variant->uses_gpu; });
+  for (const std::string& variable : harness::debugging_variables(uses_gpu))
+    warn(variable + " slows searches down, so their times are flagged; unset it to measure");
+  if (config.energy_window == 0) return;
+  if (const std::string warning = machine::board_energy_warning(); !warning.empty()) warn(warning);
 }
 
 void draw(const std::string& folder) {
@@ -73,16 +77,20 @@ class Run final : public Command {
     arguments.texts("CONFIG", arguments_,
                     "A YAML file, a folder of them, or a bundled config's name",
                     Arguments::Need::required);
-    arguments.texts("--set", settings_,
+    arguments.texts("--set", options_.overrides,
                     "KEY=VALUE in place of the config's, as in dataset.items=1e5");
-    arguments.text("--out", out_,
+    arguments.text("--out", options_.out,
                    "A new folder for the results; with several configs, their parent");
-    arguments.text("--resume", resume_, "Run only the points that this folder lacks");
-    arguments.text("--machine", machine_, "This machine's name in the results, such as rtx-3060");
-    arguments.flag("--dry-run", dry_run_, "List the points and their memory, and run nothing");
+    arguments.text(
+        "--resume", options_.resume,
+        "Measure the points that this folder lacks, and retry those that the machine failed");
+    arguments.text("--machine", options_.machine,
+                   "This machine's name in the results, such as rtx-3060");
+    arguments.flag("--dry-run", dry_run_,
+                   "List the points with estimates of their memory, and run nothing");
     arguments.flag("--no-plots", no_plots_, "Draw no figures");
     arguments.flag("--skip-invalid", skip_invalid_, "Leave out .gc files that cannot be read");
-    arguments.flag("--in-process", in_process_,
+    arguments.flag("--in-process", options_.in_process,
                    "Measure in this process, for a profiler; a crash or a hang then ends the run");
     arguments.flag("-v,--verbose", verbose_, "Print a line for each finished point");
   }
@@ -94,129 +102,81 @@ class Run final : public Command {
 
  private:
   int lead(const Registry& variants, cluster::Cluster* ranks) {
-    check_flags();
-    const std::vector<Config> configs = read_configs(variants);
+    if (dry_run_ && !options_.resume.empty())
+      throw UsageError("--resume goes on with a run, so leave out --dry-run");
+    if (skip_invalid_) options_.overrides.emplace_back("skip_invalid=true");
+    const harness::Study study(arguments_, options_, variants);
+    harness::LocalGroup alone;
+    harness::Group& group = ranks != nullptr ? static_cast<harness::Group&>(*ranks) : alone;
     harness::RunnerSettings settings;
-    settings.load = [ranks](const auto& spec) { return load_with_progress(spec, ranks); };
-    settings.in_process = in_process_;
-    settings.expects_gpu = std::any_of(configs.begin(), configs.end(), harness::uses_gpu);
-    settings.machine_name = machine_;
+    settings.load = load_for_run;
     if (ranks != nullptr) cluster::measure_on_all_ranks(*ranks, settings);
-    harness::Runner runner(variants, settings);
+    const char* separator = "";
     if (dry_run_) {
-      for (const Config& config : configs)
-        std::cout << (&config == configs.data() ? "" : "\n") << runner.dry_run(config);
+      const std::uint64_t memory = settings.instruments.available_memory();
+      for (const Config& config : study.configs())
+        std::cout << std::exchange(separator, "\n") << harness::dry_run(config, group, memory);
       return 0;
     }
-    check_folders(configs);
+    std::optional<ProgressLine> progress;
     int status = 0;
-    for (const Config& config : configs) {
-      if (&config != configs.data()) std::cout << '\n';
-      const harness::RunOutcome outcome = measure(runner, config);
-      status = std::max(status, report(outcome));
-      if (outcome.ending != Ending::complete) break;
-    }
+    study.run(
+        group, settings,
+        [&](const Config& config, harness::RunRequest& request) {
+          watch(config, request, progress);
+        },
+        [&](const harness::RunOutcome& outcome) {
+          progress.reset();
+          std::cout << std::exchange(separator, "\n");
+          status = std::max(status, report(study, outcome));
+        });
     return status;
   }
 
-  void check_flags() const {
-    if (!resume_.empty() && (dry_run_ || (!out_.empty() && out_ != resume_)))
-      throw UsageError("--resume names the folder to go on in; leave out --out and --dry-run");
-    const auto is_plain = [](unsigned char letter) {
-      return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
-    };
-    if (!std::all_of(machine_.begin(), machine_.end(), is_plain) || machine_.rfind('.', 0) == 0)
-      throw UsageError("--machine names a folder, so it takes letters, digits, '-', '_' and '.'");
-  }
-
-  std::vector<Config> read_configs(const Registry& variants) {
-    if (skip_invalid_) settings_.emplace_back("skip_invalid=true");
-    std::vector<Config> configs;
-    for (const std::string& argument : arguments_) {
-      for (const harness::ConfigFile& file : harness::find_configs(argument)) {
-        configs.push_back(harness::load_config(file.path, variants, settings_));
-        has_folder_each_ = file.is_from_folder || configs.size() > 1;
-      }
-    }
-    return configs;
-  }
-
-  harness::RunRequest request_for(const Config& config) const {
-    harness::RunRequest request;
-    request.folder = resume_.empty() ? out_ : resume_;
-    if (has_folder_each_ && !request.folder.empty()) request.folder += "/" + config.name;
-    request.resumes = !resume_.empty() && (!has_folder_each_ || harness::holds_run(request.folder));
-    return request;
-  }
-
-  void check_folders(const std::vector<Config>& configs) const {
-    std::set<std::string> folders;
-    bool resumes = false;
-    for (const Config& config : configs) {
-      const harness::RunRequest request = request_for(config);
-      if (request.folder.empty()) continue;
-      if (!folders.insert(request.folder).second)
-        throw file_error(request.folder, "two configs of one name would share this folder");
-      if (request.resumes) {
-        harness::read_run(request.folder);
-      } else {
-        harness::require_unused(request.folder);
-      }
-      resumes = resumes || request.resumes;
-    }
-    if (!resume_.empty() && !resumes)
-      throw file_error(resume_, "has no folder with a run of one of these configs");
-  }
-
-  harness::RunOutcome measure(harness::Runner& runner, const Config& config) const {
-    harness::RunRequest request = request_for(config);
-    std::optional<ProgressLine> progress;  // Made late, so that loading is not in its estimate.
+  void watch(const Config& config, harness::RunRequest& request,
+             std::optional<ProgressLine>& progress) const {
+    warn_of_conditions(config);
     if (verbose_) {
       request.on_point = print_point;
-    } else {
-      request.progress = [&](std::uint64_t done, std::uint64_t total) {
-        if (!progress) progress.emplace("measuring " + printable(config.name));
-        progress->update(done, total);
-      };
+      return;
     }
-    return runner.run(config, request);
+    request.progress = [&](std::uint64_t done, std::uint64_t total) {
+      // It is made late, so that loading is not in its estimate.
+      if (!progress) progress.emplace("measuring " + printable(config.name));
+      progress->update(done, total);
+    };
   }
 
-  int report(const harness::RunOutcome& outcome) const {
+  int report(const harness::Study& study, const harness::RunOutcome& outcome) const {
     const harness::RunResults& results = outcome.results;
+    const std::vector<Record>& records = results.records;
     std::cout << harness::results_table(results) << "Results: " << printable(results.folder) << '\n'
               << std::flush;
     int status = 0;
-    for (const Record& record : results.records) {
-      if (!is_failure(record)) continue;
-      warn(record.point.label() + ": " + harness::status_name(record.status) + ": " +
-           record.reason);
+    for (const Record& record : records) {
+      if (!record.is_defect()) continue;
+      warn(fmt::format("{}: {}: {}", record.point.label(), status_name(record.status),
+                       record.reason));
       status = exit_failed_point;
     }
     if (outcome.ending != Ending::complete) {
-      const bool has_parent = has_folder_each_ && !(out_ + resume_).empty();
-      warn("stopped with " + format_count(results.records.size()) + " of " +
-           format_count(results.run["points"].count()) + " points done; go on with --resume " +
-           (has_parent ? (resume_.empty() ? out_ : resume_) : results.folder));
+      warn(fmt::format("stopped with {} of {} points done; go on with --resume {}",
+                       format_count(records.size()),
+                       format_count(harness::count_of(results.run.at("points"))),
+                       study.folder_to_resume(outcome)));
       return outcome.ending == Ending::interrupted ? exit_interrupted : exit_failed_point;
     }
-    const auto& records = results.records;
     if (!no_plots_ && std::any_of(records.begin(), records.end(), std::mem_fn(&Record::is_ok)))
       draw(results.folder);
     return status;
   }
 
   std::vector<std::string> arguments_;
-  std::vector<std::string> settings_;
-  std::string out_;
-  std::string resume_;
-  std::string machine_;
+  RunOptions options_;
   bool dry_run_ = false;
   bool no_plots_ = false;
   bool skip_invalid_ = false;
-  bool in_process_ = false;
   bool verbose_ = false;
-  bool has_folder_each_ = false;
 };
 
 }  // namespace

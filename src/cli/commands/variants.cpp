@@ -1,15 +1,14 @@
-#include <iomanip>
+// graphcode variants: each variant, its options, and why it cannot run here if it cannot.
+#include <fmt/format.h>
+
 #include <iostream>
-#include <utility>
 
 #include "cli/command.hpp"
 #include "core/quantities.hpp"
-#include "search/ranking_report.hpp"
+#include "harness/json.hpp"
 
 namespace graphcode::cli {
 namespace {
-
-using search::json_text;
 
 std::string allowed_values(const OptionSpec& spec) {
   using Kind = OptionSpec::Kind;
@@ -24,38 +23,38 @@ std::string allowed_values(const OptionSpec& spec) {
 }
 
 void print_variants_table(const Registry& variants) {
-  const std::string indent(21, ' ');
   for (const VariantInfo& variant : variants) {
-    std::cout << std::left << std::setw(20) << variant.name << ' ' << variant.idea << '\n';
+    std::cout << fmt::format("{:<20} {}\n", variant.name, variant.idea);
     const std::string skip_reason = variant.skip_reason();
-    if (!skip_reason.empty()) std::cout << indent << "skipped here: " << skip_reason << '\n';
+    if (!skip_reason.empty()) std::cout << fmt::format("{:20} skipped here: {}\n", "", skip_reason);
     for (const OptionSpec& spec : variant.options) {
-      std::cout << indent << "  " << spec.name << " (" << allowed_values(spec)
-                << (spec.fallback.empty() ? "" : "; default ") << spec.fallback
-                << "): " << spec.help << '\n';
+      std::cout << fmt::format("{:22} {} ({}{}{}): {}\n", "", spec.name, allowed_values(spec),
+                               spec.fallback.empty() ? "" : "; default ", spec.fallback, spec.help);
     }
   }
 }
 
 void print_variants_json(const Registry& variants) {
-  const char* separator = "\n  ";
-  std::cout << '[' << std::boolalpha;
+  using harness::Json;
+  Json list = Json::array();
   for (const VariantInfo& variant : variants) {
-    const std::string skip_reason = variant.skip_reason();
-    std::cout << std::exchange(separator, ",\n  ") << R"({"name": )" << json_text(variant.name)
-              << R"(, "idea": )" << json_text(variant.idea) << R"(, "uses_threads": )"
-              << variant.uses_threads << R"(, "uses_gpu": )" << variant.uses_gpu
-              << R"(, "runnable": )" << skip_reason.empty() << R"(, "reason": )"
-              << json_text(skip_reason) << R"(, "options": [)";
-    const char* comma = "";
+    Json options = Json::array();
     for (const OptionSpec& spec : variant.options) {
-      std::cout << std::exchange(comma, ", ") << R"({"name": )" << json_text(spec.name)
-                << R"(, "values": )" << json_text(allowed_values(spec)) << R"(, "default": )"
-                << json_text(spec.fallback) << R"(, "help": )" << json_text(spec.help) << '}';
+      options.push_back({{"name", spec.name},
+                         {"values", allowed_values(spec)},
+                         {"default", spec.fallback},
+                         {"help", spec.help}});
     }
-    std::cout << "]}";
+    const std::string skip_reason = variant.skip_reason();
+    list.push_back({{"name", variant.name},
+                    {"idea", variant.idea},
+                    {"uses_threads", variant.uses_threads},
+                    {"uses_gpu", variant.uses_gpu},
+                    {"runnable", skip_reason.empty()},
+                    {"reason", skip_reason},
+                    {"options", options}});
   }
-  std::cout << "\n]\n";
+  std::cout << harness::json_text(list, 2) << '\n';
 }
 
 class Variants final : public Command {

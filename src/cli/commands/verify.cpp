@@ -1,5 +1,7 @@
+// graphcode verify: holds variants to the reference, on a dataset and on awkward built-in cases.
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <iomanip>
 #include <iostream>
 
 #include "cli/command.hpp"
@@ -14,18 +16,19 @@
 namespace graphcode::cli {
 namespace {
 
-using Outcome = search::Verdict::Status;
-
 class Verify final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.describe("Check every runnable variant's rankings against the reference scorer.",
-                       "graphcode verify wapo.gcpack --items 10k --variant 'cuda/*'");
+    arguments.describe(
+        "Check the variants against the reference, on a dataset and on awkward cases.",
+        "graphcode verify wapo.gcpack --items 10k --variant 'cuda/*'");
     source_.declare(arguments);
     arguments.texts("--variant", patterns_, "A name or a pattern; repeatable (default: all)");
-    arguments.count("--queries", queries_, 1, "Items to query with, from small to large");
-    arguments.texts("--top", tops_, "A length of ranking; repeatable (default: 10 and all)");
+    arguments.count("--queries", queries_, 1,
+                    "How many items to use as queries, from small to large");
+    arguments.texts("--top", tops_, "The length of the ranking; repeatable (default: 10 and all)");
     arguments.count("--items", items_, 1, "Use only the first so many items");
+    arguments.flag("--dataset-only", dataset_only_, "Leave out the built-in awkward cases");
     settings_.declare(arguments);
   }
 
@@ -39,24 +42,25 @@ class Verify final : public Command {
 
     const Collection collection = source_.load().collection;
     if (collection.size() == 0) throw InputError(printable(source_.path()) + ": has no items");
-    const CollectionView items(collection, 0,
-                               std::min(items_ == 0 ? max_items : items_, collection.size()));
-    const search::Verification verification(items, queries_, tops);
-    std::vector<Outcome> statuses;
-    statuses.reserve(variants.size());
+    const std::size_t items = std::min(items_ == 0 ? max_items : items_, collection.size());
+    const cases::Case dataset = search::case_from_items(collection, items, queries_, tops);
+    const cases::Cases awkward = dataset_only_ ? cases::Cases() : cases::quick_cases();
+    std::size_t passed = 0;
+    std::size_t failed = 0;
     for (const VariantInfo* variant : variants) {
-      statuses.push_back(check(verification, registry, *variant));
+      const search::Outcome outcome = check(registry, *variant, dataset, awkward);
+      check_unchanged(collection);
+      std::cout << fmt::format("{:<20} {}{}{}\n", variant->name, status_name(outcome.status),
+                               outcome.reason.empty() ? "" : ": ", printable(outcome.reason))
+                << std::flush;
+      passed += outcome.status == search::Status::ok ? 1 : 0;
+      failed += outcome.is_defect() ? 1 : 0;
     }
-
-    const auto count = [&](Outcome status) {
-      return std::count(statuses.begin(), statuses.end(), status);
-    };
-    const auto failed = count(Outcome::wrong) + count(Outcome::error);
-    std::cout << count(Outcome::ok) << " ok, " << failed << " failed, "
-              << count(Outcome::skipped) + count(Outcome::out_of_memory)
-              << " not run; items: " << format_count(items.size())
-              << ", queries: " << format_count(verification.query_count()) << '\n';
-    if (failed == 0 && count(Outcome::ok) == 0) throw InputError("none of the variants could run");
+    std::cout << fmt::format(
+        "{} ok, {} failed, {} not run; items: {}, queries: {}, built-in cases: {}\n", passed,
+        failed, variants.size() - passed - failed, format_count(items),
+        format_count(dataset.queries.size()), awkward.size());
+    if (failed == 0 && passed == 0) throw InputError("none of the variants could run");
     return failed == 0 ? 0 : 1;
   }
 
@@ -72,16 +76,24 @@ class Verify final : public Command {
     return variants;
   }
 
-  Outcome check(const search::Verification& verification, const Registry& registry,
-                const VariantInfo& variant) const {
-    const search::Verdict verdict = [&] {
-      ProgressLine progress(variant.name);
-      return verification.check(registry, variant, settings_.settings(), progress.callback());
-    }();
-    std::cout << std::left << std::setw(20) << variant.name << ' ' << name_of(verdict.status)
-              << (verdict.reason.empty() ? "" : ": ") << verdict.reason << '\n'
-              << std::flush;
-    return verdict.status;
+  /// A variant may decline a built-in case that lies beyond its limits, and the reason says so.
+  search::Outcome check(const Registry& registry, const VariantInfo& variant,
+                        const cases::Case& dataset, const cases::Cases& awkward) const {
+    ProgressLine progress(variant.name);
+    const search::Settings settings = settings_.settings();
+    search::Outcome outcome = search::check_case(registry, variant, settings, dataset, 1);
+    if (outcome.status != search::Status::ok) return outcome;
+    std::size_t declined = 0;
+    for (std::size_t i = 0; i < awkward.size(); ++i) {
+      progress.update(i + 1, awkward.size() + 1);
+      search::Outcome found = search::check_case(registry, variant, settings, awkward[i], 1);
+      if (found.status == search::Status::ok) continue;
+      found.reason = fmt::format("the built-in case '{}': {}", awkward[i].label, found.reason);
+      if (found.is_defect()) return found;
+      outcome.reason = fmt::format("but it declined {} of {} cases, such as {}", ++declined,
+                                   awkward.size(), found.reason);
+    }
+    return outcome;
   }
 
   DatasetArgument source_;
@@ -90,6 +102,7 @@ class Verify final : public Command {
   std::vector<std::string> tops_;
   std::uint64_t queries_ = 5;
   std::uint64_t items_ = 0;
+  bool dataset_only_ = false;
 };
 
 }  // namespace

@@ -37,7 +37,7 @@ class MpiLink final : public Link {
     int length = 0;
     MPI_Get_library_version(text.data(), &length);
     const std::string version = text.data();
-    return version.substr(0, version.find(','));
+    return version.substr(0, version.find_first_of(",\n"));
   }
 
   void broadcast(Bytes& bytes) override {

@@ -6,7 +6,6 @@
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
 #include "harness/config/entries.hpp"
-#include "harness/config/spelling.hpp"
 #include "harness/config/values.hpp"
 
 namespace graphcode::harness {
@@ -15,7 +14,8 @@ namespace {
 const Node& required(const Node& map, const std::string& key) {
   const Node* node = map.find(key);
   if (node == nullptr)
-    map.fail((map.key.empty() ? "the config" : quoted(map.key)) + " needs the key '" + key + "'");
+    map.fail((map.key.empty() ? "the config" : in_quotes(map.key)) + " needs the key '" + key +
+             "'");
   return *node;
 }
 
@@ -45,7 +45,7 @@ DatasetSpec read_dataset(const Node& node, const std::string& file) {
     }
     for (const Node& child : node.children) {
       if (child.key != "path" && child.key != "skip_invalid")
-        child.fail(quoted(child.key) + " is for a generated dataset, and this one has a path");
+        child.fail(in_quotes(child.key) + " is for a generated dataset, and this one has a path");
     }
   }
   spec.path = spec.typed_path = read_text(*path);
@@ -73,18 +73,18 @@ double read_energy_window(const Node& node) {
   return read_flag(node) ? default_window : 0;
 }
 
-Json read_reported(const Node& node) {
+ReportedFigure read_reported(const Node& node) {
   check_keys(node, {"label", "source", "items", "seconds", "speedup", "kind"});
-  Json figure = Json::object({{"label", read_text(required(node, "label"))},
-                              {"source", read_text(required(node, "source"))}});
-  if (const Node* items = node.find("items")) figure.set("items", read_count(*items, 1, all / 2));
-  if (node.find("seconds") == nullptr && node.find("speedup") == nullptr)
+  ReportedFigure figure;
+  figure.label = read_text(required(node, "label"));
+  figure.source = read_text(required(node, "source"));
+  if (const Node* items = node.find("items")) figure.items = read_count(*items, 1, all / 2);
+  if (const Node* time = node.find("seconds")) figure.seconds = read_number(*time, 1e-12, 1e12);
+  if (const Node* ratio = node.find("speedup")) figure.speedup = read_number(*ratio, 1e-12, 1e12);
+  if (!figure.seconds && !figure.speedup)
     node.fail("a reported figure needs 'seconds' or 'speedup'");
-  for (const char* key : {"seconds", "speedup"}) {
-    if (const Node* value = node.find(key)) figure.set(key, read_number(*value, 1e-12, 1e12));
-  }
-  const Node* kind = node.find("kind");
-  figure.set("kind", kind != nullptr ? read_word(*kind, {"reported", "theoretical"}) : "reported");
+  if (const Node* kind = node.find("kind"))
+    figure.kind = read_word(*kind, {"reported", "theoretical"});
   return figure;
 }
 
@@ -123,7 +123,8 @@ Config parse_config(const std::string& text, const std::string& file, const Regi
   if (const Node* phases = root.find("phases")) config.phases = read_flag(*phases);
   if (const Node* energy = root.find("energy")) config.energy_window = read_energy_window(*energy);
   if (const Node* reported = root.find("reported")) {
-    for (const Node* figure : one_or_many(*reported)) config.reported.push(read_reported(*figure));
+    for (const Node* figure : one_or_many(*reported))
+      config.reported.push_back(read_reported(*figure));
   }
   config.axes = read_axes(root, Axes());
   config.entries = read_entries(root, config.axes, registry);
@@ -146,7 +147,7 @@ std::string options_text(const OptionValues& options) {
   std::string text;
   for (const auto& [name, value] : options)
     text.append(text.empty() ? "" : " ").append(name).append("=").append(value);
-  return text;
+  return printable(text);
 }
 
 }  // namespace graphcode::harness

@@ -3,14 +3,13 @@
 
 #include <cstdint>
 #include <limits>
-#include <map>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "graphcode/dataset.hpp"
-#include "graphcode/variant.hpp"
-#include "harness/json.hpp"
+#include "search/settings.hpp"
 
 namespace graphcode::harness {
 
@@ -19,13 +18,15 @@ constexpr std::uint64_t all = std::numeric_limits<std::uint64_t>::max();
 constexpr std::uint64_t max_points = 100000;
 constexpr std::uint64_t max_queries = 1000000;
 
-using OptionValues = std::map<std::string, std::string>;
+using Json = nlohmann::ordered_json;
+using search::OptionValues;
 
 struct DatasetSpec {
   std::optional<GeneratorSpec> generated;
   std::string path;        ///< To open.
   std::string typed_path;  ///< To record, since it holds on other machines too.
   bool skip_invalid = false;
+  std::size_t limit = std::numeric_limits<std::size_t>::max();  ///< Only the first so many items.
 };
 
 /// A count that can be judged only against the dataset, with its place for the message.
@@ -59,6 +60,16 @@ struct QueryName {
   std::string where;
 };
 
+/// A figure from someone else's work, to be drawn beside the measured ones.
+struct ReportedFigure {
+  std::string label;
+  std::string source;
+  std::string kind = "reported";
+  std::optional<std::uint64_t> items;
+  std::optional<double> seconds;
+  std::optional<double> speedup;
+};
+
 /// It points into the registry that it was parsed with.
 struct Config {
   std::string file;
@@ -72,7 +83,7 @@ struct Config {
   std::size_t baseline = 0;  ///< Among the entries.
   bool phases = true;
   double energy_window = 0;  ///< In seconds; 0 is off.
-  Json reported = Json::array();
+  std::vector<ReportedFigure> reported;
 };
 
 /// Parses the text of `file`, after applying each `KEY=VALUE` of `settings`. It opens no file.
@@ -86,10 +97,11 @@ void check_sizes(const Config& config, std::uint64_t items);
 /// The config with every default and pattern spelled out. It is itself a valid config.
 Json resolved_config(const Config& config);
 Json resolved_dataset(const DatasetSpec& dataset);
+Json reported_figures(const Config& config);
 
 Json count_or_all(std::uint64_t count);
 
-/// `block=128 sort=host`.
+/// `block=128 sort=host`, made printable().
 std::string options_text(const OptionValues& options);
 
 }  // namespace graphcode::harness

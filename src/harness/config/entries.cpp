@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/quantities.hpp"
-#include "harness/config/spelling.hpp"
 #include "harness/config/values.hpp"
 #include "harness/config/variant_options.hpp"
 
@@ -58,6 +57,11 @@ std::vector<const VariantInfo*> named_variants(const Node& entry,
   return variants;
 }
 
+bool is_option_key(const std::string& key) {
+  return key != "name" && key != "queries" &&
+         std::find(axis_keys().begin(), axis_keys().end(), key) == axis_keys().end();
+}
+
 std::vector<const Node*> own_options(const Node& entry) {
   std::vector<const Node*> given;
   for (const Node& child : entry.children) {
@@ -98,8 +102,8 @@ class EntryReader {
  private:
   static void check_threads(const Node& node, const std::vector<const VariantInfo*>& variants) {
     const Node* threads = node.find("threads");
-    const auto may_use = [](const VariantInfo* info) { return info->uses_threads || !info->make; };
-    if (threads != nullptr && std::none_of(variants.begin(), variants.end(), may_use))
+    const auto has_threads = [](const VariantInfo* info) { return info->uses_threads; };
+    if (threads != nullptr && std::none_of(variants.begin(), variants.end(), has_threads))
       threads->fail("'threads' has no effect, since " + variants.front()->name + " uses none");
   }
 

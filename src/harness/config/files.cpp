@@ -5,7 +5,6 @@
 #include <fstream>
 
 #include "core/program_path.hpp"
-#include "harness/config/spelling.hpp"
 #include "harness/config/yaml_tree.hpp"
 #include "io/file.hpp"
 
@@ -31,12 +30,13 @@ std::vector<ConfigFile> configs_at(const fs::path& path) {
   return files;
 }
 
-/// Beside a checkout's build/ or build/release/, or an installation's bin/.
+/// Beside an installation's bin/, or a checkout's build/ or build/release/.
 fs::path bundled_folder() {
   std::error_code error;
   const fs::path above = fs::path(program_path()).parent_path().parent_path();
   for (const fs::path& folder :
-       {above / "share/graphcode/configs", above / "configs", above.parent_path() / "configs"}) {
+       {above / "share/graphcode/configs", above / "configs",
+        above.parent_path() / "configs"}) {
     if (fs::is_directory(folder, error)) return folder;
   }
   return {};

@@ -1,40 +1,42 @@
 #include "harness/config/config.hpp"
+#include "harness/json.hpp"
 
 namespace graphcode::harness {
 namespace {
 
 Json counts_or_all(const std::vector<std::uint64_t>& counts) {
   Json list = Json::array();
-  for (const std::uint64_t count : counts) list.push(count_or_all(count));
+  for (const std::uint64_t count : counts) list.push_back(count_or_all(count));
   return list;
 }
 
-std::vector<Json::Member> resolved_axes(const Axes& axes) {
+Json resolved_axes(const Axes& axes) {
   Json sizes = Json::array();
-  for (const PlacedCount& size : axes.sizes) sizes.push(count_or_all(size.value));
+  for (const PlacedCount& size : axes.sizes) sizes.push_back(count_or_all(size.value));
   return {{"sizes", sizes},
           {"top", counts_or_all(axes.tops)},
           {"batch", counts_or_all(axes.batches)},
           {"threads", counts_or_all(axes.threads)},
-          {"order", Json::array_of(axes.orders)},
-          {"cache", Json::array_of(axes.caches)},
+          {"order", axes.orders},
+          {"cache", axes.caches},
           {"repetitions", axes.repetitions},
           {"time_limit", axes.time_limit}};
 }
 
 Json name_and_options(const Entry& entry) {
-  Json json = Json::object({{"name", entry.variant->name}});
-  for (const auto& [name, value] : entry.options) json.set(name, value);
+  Json json = {{"name", entry.variant->name}};
+  for (const auto& [name, value] : entry.options) json[name] = value;
   return json;
 }
 
 Json resolved_entry(const Entry& entry, const Json& config) {
   Json json = name_and_options(entry);
-  for (const auto& [key, value] : resolved_axes(entry.axes)) {
-    const bool applies = key != "threads" || entry.variant->uses_threads;
-    if (applies && value.line() != config[key].line()) json.set(key, value);
+  const Json axes = resolved_axes(entry.axes);
+  for (const auto& axis : axes.items()) {
+    const bool applies = axis.key() != "threads" || entry.variant->uses_threads;
+    if (applies && axis.value() != config.at(axis.key())) json[axis.key()] = axis.value();
   }
-  if (entry.queries.value != all) json.set("queries", entry.queries.value);
+  if (entry.queries.value != all) json["queries"] = entry.queries.value;
   return json;
 }
 
@@ -44,28 +46,39 @@ Json count_or_all(std::uint64_t count) { return count == all ? Json("all") : Jso
 
 Json resolved_dataset(const DatasetSpec& dataset) {
   if (!dataset.generated)
-    return Json::object({{"path", dataset.typed_path}, {"skip_invalid", dataset.skip_invalid}});
+    return {{"path", dataset.typed_path}, {"skip_invalid", dataset.skip_invalid}};
   const GeneratorSpec& spec = *dataset.generated;
-  Json json =
-      Json::object({{"generate", spec.profile}, {"items", spec.items}, {"seed", spec.seed}});
-  if (spec.profile == "dense") json.set("dimension", spec.dimension);
+  Json json = {{"generate", spec.profile}, {"items", spec.items}, {"seed", spec.seed}};
+  if (spec.profile == "dense") json["dimension"] = spec.dimension;
   return json;
 }
 
 Json resolved_config(const Config& config) {
   Json names = Json::array();
-  for (const QueryName& query : config.query_names) names.push(query.name);
-  Json json = Json::object(
-      {{"dataset", resolved_dataset(config.dataset)},
-       {"queries", config.query_names.empty() ? count_or_all(config.query_count) : names}});
-  for (const auto& [key, value] : resolved_axes(config.axes)) json.set(key, value);
+  for (const QueryName& query : config.query_names) names.push_back(query.name);
+  Json json = {{"dataset", resolved_dataset(config.dataset)},
+               {"queries", config.query_names.empty() ? count_or_all(config.query_count) : names}};
+  json.update(resolved_axes(config.axes));
   Json entries = Json::array();
-  for (const Entry& entry : config.entries) entries.push(resolved_entry(entry, json));
-  json.set("variants", entries);
-  json.set("baseline", name_and_options(config.entries[config.baseline]));
-  json.set("phases", config.phases);
-  json.set("energy", config.energy_window > 0 ? Json(config.energy_window) : Json(false));
+  for (const Entry& entry : config.entries) entries.push_back(resolved_entry(entry, json));
+  json["variants"] = entries;
+  json["baseline"] = name_and_options(config.entries[config.baseline]);
+  json["phases"] = config.phases;
+  json["energy"] = config.energy_window > 0 ? Json(config.energy_window) : Json(false);
   return json;
+}
+
+Json reported_figures(const Config& config) {
+  Json list = Json::array();
+  for (const ReportedFigure& figure : config.reported) {
+    Json json = {{"label", figure.label}, {"source", figure.source}};
+    if (figure.items) json["items"] = *figure.items;
+    if (figure.seconds) json["seconds"] = *figure.seconds;
+    if (figure.speedup) json["speedup"] = *figure.speedup;
+    json["kind"] = figure.kind;
+    list.push_back(json);
+  }
+  return list;
 }
 
 }  // namespace graphcode::harness

@@ -1,13 +1,15 @@
 #include "harness/config/values.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <optional>
 
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
 #include "harness/config/config.hpp"
-#include "harness/config/spelling.hpp"
 
 namespace graphcode::harness {
 namespace {
@@ -22,7 +24,7 @@ std::optional<std::uint64_t> as_count(const std::string& text) {
 
 [[noreturn]] void refuse(const Node& node, const std::string& wanted,
                          const std::string& hint = "") {
-  node.fail(quoted(node.key) + " must be " + wanted + ", not " + quoted(node.text) + hint);
+  node.fail(in_quotes(node.key) + " must be " + wanted + ", not " + in_quotes(node.text) + hint);
 }
 
 std::uint64_t count_within(const Node& node, std::uint64_t least, std::uint64_t most,
@@ -42,13 +44,13 @@ void check_keys(const Node& map, const std::vector<std::string>& known) {
     map.fail("expected 'key: value' pairs, with the keys " + joined(known, ", "));
   for (const Node& child : map.children) {
     if (std::find(known.begin(), known.end(), child.key) == known.end())
-      child.fail("unknown key " + quoted(child.key) + did_you_mean(child.key, known));
+      child.fail("unknown key " + in_quotes(child.key) + did_you_mean(child.key, known));
   }
 }
 
 std::vector<const Node*> one_or_many(const Node& node) {
   if (node.kind != Node::Kind::list) return {&node};
-  if (node.children.empty()) node.fail(quoted(node.key) + " is an empty list");
+  if (node.children.empty()) node.fail(in_quotes(node.key) + " is an empty list");
   std::vector<const Node*> values;
   values.reserve(node.children.size());
   for (const Node& child : node.children) values.push_back(&child);
@@ -56,10 +58,11 @@ std::vector<const Node*> one_or_many(const Node& node) {
 }
 
 const std::string& read_text(const Node& node) {
-  if (node.kind == Node::Kind::list) node.fail(quoted(node.key) + " takes one value, not a list");
+  if (node.kind == Node::Kind::list)
+    node.fail(in_quotes(node.key) + " takes one value, not a list");
   if (node.kind == Node::Kind::map)
-    node.fail(quoted(node.key) + " takes a value, not further keys");
-  if (node.text.empty()) node.fail(quoted(node.key) + " has no value");
+    node.fail(in_quotes(node.key) + " takes a value, not further keys");
+  if (node.text.empty()) node.fail(in_quotes(node.key) + " has no value");
   if (node.text.find('\0') != std::string::npos) refuse(node, "text without NUL bytes");
   return node.text;
 }
@@ -96,7 +99,7 @@ double read_number(const Node& node, double least, double most) {
     valid = true;
   }
   if (!valid || number < least || number > most)
-    refuse(node, "a plain number from " + seven_digits(least) + " to " + seven_digits(most));
+    refuse(node, fmt::format("a plain number from {:.7g} to {:.7g}", least, most));
   return number;
 }
 

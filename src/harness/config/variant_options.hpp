@@ -1,7 +1,9 @@
-// Variants and their options, as an entry names them.
+// Variants and their options as an entry names them. Errors get the entry's place.
 #pragma once
 
 #include <functional>
+#include <string>
+#include <vector>
 
 #include "harness/config/config.hpp"
 #include "harness/config/yaml_tree.hpp"
@@ -19,8 +21,5 @@ std::vector<std::string> option_keys(const std::vector<const VariantInfo*>& vari
 void for_each_option_set(const VariantInfo& variant, const std::vector<const Node*>& given,
                          const Registry& registry,
                          const std::function<void(const OptionValues&)>& take);
-
-/// Whether a key of an entry is left for the variants' options.
-bool is_option_key(const std::string& key);
 
 }  // namespace graphcode::harness

@@ -12,7 +12,6 @@
 
 #include "core/printable.hpp"
 #include "graphcode/errors.hpp"
-#include "harness/config/spelling.hpp"
 
 namespace graphcode::harness {
 namespace {
@@ -40,7 +39,7 @@ std::vector<Node> pair_up(std::vector<Node> in_turn) {
       key.fail("a key must be a word");
     name_node(value, lower_case(key.text));
     value.where = key.where;
-    if (!seen.insert(value.key).second) key.fail("the key " + quoted(key.text) + " is repeated");
+    if (!seen.insert(value.key).second) key.fail("the key " + in_quotes(key.text) + " is repeated");
     if (value.key != "<<") {
       members.push_back(std::move(value));
     } else if (value.kind == Node::Kind::map) {
@@ -175,13 +174,13 @@ Node parse(const std::string& text, const std::string& source, bool has_lines) {
   }
 }
 
-Node& member(Node& map, const std::string& key, const std::string& where) {
+Node& child_named(Node& map, const std::string& key, const std::string& where) {
   if (map.kind == Node::Kind::scalar && map.key == "dataset") {
     Node path = map;
     path.key = "path";
     map.children.push_back(std::move(path));
   } else if (map.kind != Node::Kind::map && map.kind != Node::Kind::empty) {
-    throw InputError(where + ": " + harness::quoted(map.key) + " has no keys to set");
+    throw InputError(where + ": " + in_quotes(map.key) + " has no keys to set");
   }
   map.kind = Node::Kind::map;
   for (Node& child : map.children) {
@@ -209,7 +208,7 @@ Node parse_yaml(const std::string& text, const std::string& file) {
 void apply_setting(Node& root, const std::string& setting) {
   const std::size_t equals = setting.find('=');
   if (equals == std::string::npos || equals == 0)
-    throw UsageError("--set takes KEY=VALUE, not " + quoted(setting));
+    throw UsageError("--set takes KEY=VALUE, not " + in_quotes(setting));
   const std::string path = lower_case(setting.substr(0, equals));
   const std::string text = setting.substr(equals + 1);
   const std::string where = "--set " + printable(path);
@@ -218,7 +217,7 @@ void apply_setting(Node& root, const std::string& setting) {
 
   Node* target = &root;
   std::istringstream keys(path);
-  for (std::string key; std::getline(keys, key, '.');) target = &member(*target, key, where);
+  for (std::string key; std::getline(keys, key, '.');) target = &child_named(*target, key, where);
   // Only a list, a map or a quotation needs YAML, which would misread `*/index` or `a: b`.
   Node value = text.find_first_of("[{'\"") == 0 ? parse(text, where, false)
                                                 : Node{Node::Kind::scalar, where, {}, text, {}};

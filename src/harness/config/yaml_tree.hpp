@@ -5,7 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "search/spelling.hpp"
+
 namespace graphcode::harness {
+
+using spelling::did_you_mean;
+using spelling::in_quotes;
+using spelling::joined;
+using spelling::lower_case;
 
 constexpr std::size_t max_config_bytes = std::size_t{1} << 20U;
 

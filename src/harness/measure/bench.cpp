@@ -3,10 +3,10 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <new>
+#include <utility>
 
-#include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
+#include "search/verification.hpp"
 
 namespace graphcode::harness {
 namespace {
@@ -20,65 +20,58 @@ double prepare_allowance(const Point& point) {
 
 }  // namespace
 
-Bench::Bench(const Registry& registry, const Collection& collection,
+Bench::Bench(const Registry& registry, Group& group, const Collection& catalogue,
              const std::vector<ItemIndex>& query_items, Method method)
     : registry_(registry),
-      collection_(collection),
+      group_(group),
+      catalogue_(catalogue),
       query_items_(query_items),
       method_(std::move(method)) {}
 
-void Bench::require_memory(std::uint64_t bytes, const std::string& advice) const {
-  const std::uint64_t available = method_.instruments.available_memory();
-  if (bytes <= available) return;
-  throw OutOfMemory("needs " + format_bytes(bytes) + " of host memory, and " +
-                    format_bytes(available) + " is available" + advice);
-}
-
 void Bench::select_items_for(const Point& point) {
-  if (references_ && items_.size() == point.items && order_ == point.order) return;
+  if (references_ && group_.selected().size() == point.items && order_ == point.order) return;
   references_.reset();
-  reordered_ = Collection();
-  items_ = CollectionView(collection_, 0, point.items);
-  const bool by_size = point.order == "by_size";
-  if (Peers* const peers = method_.peers) {
-    peers->select(point.items, by_size ? by_term_count(collection_, point.items, peers)
-                                       : std::vector<ItemIndex>());
-  } else if (by_size) {
-    require_memory(
-        items_.term_count() * (sizeof(TermId) + sizeof(Cell)) + items_.edge_count() * sizeof(Edge),
-        " for the sorted items");
-    reordered_ = select_items(collection_, by_term_count(collection_, point.items));
-    items_ = reordered_;
-  }
+  group_.select(point.items, point.order == "by_size"
+                                 ? search::by_term_count(group_.term_counts(point.items))
+                                 : std::vector<ItemIndex>());
   order_ = point.order;
-  references_ = std::make_unique<References>(
-      collection_, items_, method_.instruments.available_memory() / 8, method_.peers);
+  references_ =
+      std::make_unique<References>(group_, catalogue_, method_.instruments.available_memory() / 8);
 }
 
 void Bench::prepare(const Point& point) {
   const VariantInfo& info = *find_variant(registry_, point.variant);
+  const Instruments& instruments = method_.instruments;
+  has_reached_variant_ = false;
   method_.watchdog(prepare_allowance(point));
   if (const std::string skip_reason = info.skip_reason(); !skip_reason.empty())
     throw Unsupported(skip_reason);
   select_items_for(point);
   const Options options = point.variant_options();
-  require_memory(info.estimate(items_, options).host, "");
-  if (point.uses_gpu) method_.instruments.start_gpu();
+  const Footprint needs = info.estimate(group_.selected(), options);
+  const auto gpu = point.uses_gpu ? instruments.gpu_facts(point.gpu()) : std::nullopt;
+  const bool shares_memory = gpu && gpu->integrated;
+  if (point.uses_gpu) instruments.start_gpu(point.gpu());
+  search::require_host_memory(needs.host + (shares_memory ? needs.device : 0),
+                              instruments.available_memory(),
+                              shares_memory ? "; this GPU uses the host's memory" : "");
+  has_reached_variant_ = true;
   const double start = method_.clock();
-  variant_ = info.prepared(items_, options);
+  variant_ = info.prepared(group_.selected(), options);
   prepare_seconds_ = method_.clock() - start;
 }
 
 Timing Bench::time(const Point& point) {
   method_.watchdog(no_deadline);
-  require_memory(point.rankings_bytes(), " for the rankings; lower 'batch' or 'top'");
+  search::require_host_memory(point.rankings_bytes(), method_.instruments.available_memory(),
+                              " for the rankings; lower 'batch' or 'top'");
   std::vector<ItemIndex> items;
   std::vector<Query> queries;
-  for (const std::size_t place : spread_evenly(point.queries, query_items_.size())) {
+  for (const std::size_t place : search::spread_evenly(point.queries, query_items_.size())) {
     items.push_back(query_items_[place]);
-    queries.push_back(make_query(collection_[items.back()]));
+    queries.push_back(make_query(catalogue_[items.back()]));
   }
-  const Verifier verifier(point, collection_, std::move(items), *references_);
+  const Verifier verifier(point, catalogue_, std::move(items), *references_);
   Passes passes(*variant_, queries, point, method_.clock,
                 point.cache == "cold" ? method_.instruments.cache_flush(point) : nullptr);
   return time_point(point, passes, verifier, method_);
@@ -92,22 +85,12 @@ Record Bench::measure_or_fail(const Point& point) {
     record.timing = time(point);
     record.prepare_seconds = prepare_seconds_;
     record.bytes = variant_->footprint();
-    return record;
-  } catch (const WrongRanking& error) {
-    return failed_record(point, Status::wrong, error.what());
-  } catch (const PassTimedOut& error) {
-    return failed_record(point, Status::timeout, error.what());
-  } catch (const Unsupported& error) {
-    return failed_record(point, Status::skipped, error.what());
-  } catch (const OutOfMemory& error) {
-    return failed_record(point, Status::out_of_memory, error.what());
-  } catch (const std::bad_alloc&) {
-    return failed_record(point, Status::out_of_memory, "an allocation of host memory failed");
-  } catch (const DeviceFault& error) {
-    has_lost_device_ = true;
-    return failed_record(point, Status::error, error.what());
-  } catch (const std::exception& error) {
-    return failed_record(point, Status::error, error.what());
+    return without_impossible_time(std::move(record));
+  } catch (...) {
+    Outcome failure = search::current_failure();
+    failure.is_external = failure.is_external || !has_reached_variant_;
+    has_lost_device_ = failure.lost_device;
+    return failed_record(point, failure);
   }
 }
 

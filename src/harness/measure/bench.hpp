@@ -12,7 +12,7 @@ namespace graphcode::harness {
 /// reference's rankings and the prepared variant.
 class Bench {
  public:
-  Bench(const Registry& registry, const Collection& collection,
+  Bench(const Registry& registry, Group& group, const Collection& catalogue,
         const std::vector<ItemIndex>& query_items, Method method);
 
   /// Every failure of the variant becomes a status. `next` is the point to follow, if any.
@@ -25,20 +25,19 @@ class Bench {
   void select_items_for(const Point& point);
   void prepare(const Point& point);
   Timing time(const Point& point);
-  void require_memory(std::uint64_t bytes, const std::string& advice) const;
   Record measure_or_fail(const Point& point);
 
   const Registry& registry_;
-  const Collection& collection_;
+  Group& group_;
+  const Collection& catalogue_;
   const std::vector<ItemIndex>& query_items_;
   Method method_;
   bool has_lost_device_ = false;
 
   std::string order_;
-  Collection reordered_;
-  CollectionView items_;
   std::unique_ptr<References> references_;
 
+  bool has_reached_variant_ = false;  ///< Until then, a failure is not the variant's own.
   std::unique_ptr<Variant> variant_;
   std::optional<Record> failed_preparation_;
   std::optional<double> prepare_seconds_;

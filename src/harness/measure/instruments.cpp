@@ -1,31 +1,35 @@
 #include "harness/measure/instruments.hpp"
 
-#include "machine/gpu.hpp"
+#include <map>
+#include <memory>
+
+#include "core/system_files.hpp"
 #include "machine/host.hpp"
 #include "machine/host_memory.hpp"
 
 namespace graphcode::harness {
 namespace {
 
-const std::shared_ptr<const machine::Nvml>& gpu_sensors() {
-  static const auto nvml = [] {
-    const auto gpu = machine::gpu_facts();
-    return gpu ? machine::Nvml::open(gpu->bus_id) : nullptr;
-  }();
-  return nvml;
+const std::shared_ptr<const machine::Nvml>& gpu_sensors(unsigned gpu) {
+  static std::map<unsigned, std::shared_ptr<const machine::Nvml>> by_gpu;
+  if (by_gpu.count(gpu) == 0) {
+    const auto facts = machine::gpu_facts(gpu);
+    by_gpu[gpu] = facts ? machine::Nvml::open(facts->bus_id) : nullptr;
+  }
+  return by_gpu[gpu];
 }
 
 /// Starting NVML can take a second, which must not fall between two samples.
-void start_gpu_and_sensors() {
-  machine::start_gpu();
-  gpu_sensors();
+void start_gpu_and_sensors(unsigned gpu) {
+  machine::start_gpu(gpu);
+  gpu_sensors(gpu);
 }
 
 std::function<void()> cache_flush(const Point& point) {
   std::shared_ptr<machine::CpuCacheFlusher> cpu;
   std::shared_ptr<machine::GpuCacheFlusher> gpu;
   if (!point.uses_gpu || point.uses_threads) cpu = std::make_shared<machine::CpuCacheFlusher>();
-  if (point.uses_gpu) gpu = std::make_shared<machine::GpuCacheFlusher>();
+  if (point.uses_gpu) gpu = std::make_shared<machine::GpuCacheFlusher>(point.gpu());
   return [cpu, gpu] {
     if (cpu) cpu->flush();
     if (gpu) gpu->flush();
@@ -34,16 +38,24 @@ std::function<void()> cache_flush(const Point& point) {
 
 std::optional<machine::EnergySensor> energy_sensor(const Point& point) {
   if (auto board = machine::board_energy_sensor()) return board;
-  return point.uses_gpu ? machine::gpu_energy_sensor(gpu_sensors()) : std::nullopt;
+  return point.uses_gpu ? machine::gpu_energy_sensor(gpu_sensors(point.gpu())) : std::nullopt;
+}
+
+std::optional<std::uint64_t> memory_kills() {
+  const std::uint64_t kills = machine::out_of_memory_kills();
+  if (kills == 0 && read_field("/proc/vmstat", "oom_kill").empty()) return std::nullopt;
+  return kills;
 }
 
 }  // namespace
 
 Instruments machine_instruments() {
   return {[] { return machine::available_memory(); },
+          memory_kills,
           machine::cpu_usage,
+          machine::gpu_facts,
           start_gpu_and_sensors,
-          [] { return gpu_sensors() && gpu_sensors()->throttled(); },
+          [](unsigned gpu) { return gpu_sensors(gpu) && gpu_sensors(gpu)->throttled(); },
           cache_flush,
           energy_sensor};
 }

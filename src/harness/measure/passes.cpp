@@ -13,8 +13,9 @@ Clock wall_clock() {
   };
 }
 
-PassTimedOut::PassTimedOut(double allowance)
-    : std::runtime_error("a pass did not finish within " + format_seconds(allowance)) {}
+search::TimedOut pass_timed_out(double allowance) {
+  return search::TimedOut{"a pass did not finish within " + format_seconds(allowance)};
+}
 
 Passes::Passes(Variant& variant, Span<const Query> queries, const Point& point, Clock clock,
                std::function<void()> flush)
@@ -38,7 +39,7 @@ double Passes::pass(PhaseTimes* phases, std::vector<double>& batch_seconds, doub
                     const Inspection& inspect) {
   double total = 0;
   for (std::size_t first = 0, batch = 0; first < queries_.size(); first += batch_, ++batch) {
-    if (total > allowance) throw PassTimedOut(allowance);
+    if (total > allowance) throw pass_timed_out(allowance);
     const double seconds = search(first, phases);
     if (!batch_seconds.empty()) batch_seconds[batch] += seconds;
     total += seconds;

@@ -1,17 +1,16 @@
 // The one place where a search is timed.
 #pragma once
 
-#include <stdexcept>
+#include <functional>
 #include <vector>
 
 #include "harness/measure/clock.hpp"
 #include "harness/point.hpp"
+#include "search/status.hpp"
 
 namespace graphcode::harness {
 
-struct PassTimedOut : std::runtime_error {
-  explicit PassTimedOut(double allowance);
-};
+search::TimedOut pass_timed_out(double allowance);
 
 /// Hands a point's queries to a prepared variant, batch by batch, into one reused Rankings.
 class Passes {
@@ -32,7 +31,7 @@ class Passes {
 
   /// Searches every batch and returns the sum. Unless it is empty, `batch_seconds` has each batch's
   /// time added. `inspect`, which may be empty, is called after each batch, outside the timer.
-  /// Throws PassTimedOut if batches are left after `allowance` seconds.
+  /// Throws TimedOut if batches are left after `allowance` seconds.
   double pass(PhaseTimes* phases, std::vector<double>& batch_seconds, double allowance,
               const Inspection& inspect);
 

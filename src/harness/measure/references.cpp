@@ -1,34 +1,35 @@
 #include "harness/measure/references.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/parallel.hpp"
 
 namespace graphcode::harness {
 
-std::vector<Hit> References::compute(ItemIndex query, std::size_t top) const {
-  const Query wanted = make_query(query_source_[query]);
-  return peers_ != nullptr ? peers_->reference_ranking(wanted, top)
-                           : reference_ranking(items_, wanted, top);
+References::Hits References::compute(ItemIndex query, std::size_t top) const {
+  return std::make_shared<std::vector<Hit>>(
+      group_.reference_ranking(make_query(catalogue_[query]), top));
 }
 
 void References::keep(const std::vector<ItemIndex>& queries, std::size_t top) {
-  const std::size_t length = std::min(top, items_.size());
-  std::vector<std::pair<ItemIndex, std::vector<Hit>*>> missing;
+  const std::size_t length = std::min(top, items_);
+  std::vector<std::pair<ItemIndex, Hits*>> missing;
   for (const ItemIndex query : queries) {
     auto& by_length = by_query_and_length_[query];
     if (by_length.count(length) != 0 || length > room_) continue;
     room_ -= length;
     const auto longer = by_length.upper_bound(length);
-    std::vector<Hit>& hits = by_length[length];
+    Hits& hits = by_length[length];
     if (longer == by_length.end()) {
       missing.emplace_back(query, &hits);
     } else {
-      hits.assign(longer->second.data(), longer->second.data() + length);
+      const Hit* const best = longer->second->data();
+      hits = std::make_shared<std::vector<Hit>>(best, best + length);
     }
   }
   // The reference scores on all cores but sorts on one, so it takes many to fill the machine.
-  const auto at_once = std::clamp<std::size_t>(room_ / items_.size(), 1, usable_cores());
+  const auto at_once = std::clamp<std::size_t>(room_ / items_, 1, usable_cores());
   try {
     parallel_ranges(
         missing.size(), 1,
@@ -43,13 +44,13 @@ void References::keep(const std::vector<ItemIndex>& queries, std::size_t top) {
   }
 }
 
-std::string References::difference(const Ranking& found, ItemIndex query, std::size_t top) const {
+References::Hits References::ranking(ItemIndex query, std::size_t top) const {
   if (const auto by_length = by_query_and_length_.find(query);
       by_length != by_query_and_length_.end()) {
-    const auto kept = by_length->second.find(std::min(top, items_.size()));
-    if (kept != by_length->second.end()) return describe_difference(found, kept->second);
+    const auto kept = by_length->second.find(std::min(top, items_));
+    if (kept != by_length->second.end()) return kept->second;
   }
-  return describe_difference(found, compute(query, top));
+  return compute(query, top);
 }
 
 }  // namespace graphcode::harness

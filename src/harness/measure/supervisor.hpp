@@ -1,7 +1,9 @@
 // Gets every point a record, whatever its variant does.
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,6 +14,7 @@ namespace graphcode::harness {
 struct Measurements {
   std::vector<Point> points;
   std::function<std::unique_ptr<Bench>(const Watchdog&)> make_bench;
+  MemoryKills memory_kills;
   /// Gets the points' records in order, each before the next point starts.
   std::function<void(const Record&)> record;
   /// Called a few times a second.
@@ -24,7 +27,7 @@ enum class Ending : std::uint8_t {
   device_lost,  ///< By a kernel fault in this very process.
 };
 
-/// Measures in child processes, starting a new one after a crash, a hang or a kernel fault.
+/// Measures in workers, starting a new one after a crash, a hang or a kernel fault.
 Ending measure_in_workers(const Measurements& measurements);
 
 /// Measures here, for profilers and MPI: a crash or a hang takes the run with it.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "harness/environment.hpp"
 #include "harness/measure/sampler.hpp"
 
 namespace graphcode::harness {
@@ -49,7 +51,7 @@ class Disturbances {
         !is_oversubscribed() && machine::was_contended(before, usage_, threads, never_blocks);
     // Asking the driver takes long enough to let the GPU idle.
     if (point_.uses_gpu && (samples_ == 0 || method_.clock() - asked_at_ >= throttle_interval)) {
-      is_throttled_ = method_.instruments.gpu_throttled();
+      is_throttled_ = method_.instruments.gpu_throttled(point_.gpu());
       asked_at_ = method_.clock();
     }
     contended_ += contended ? 1 : 0;
@@ -63,6 +65,7 @@ class Disturbances {
     if (contended_ * 5 >= samples_) timing.flags.emplace_back(flag_contention);
     if (is_oversubscribed()) timing.flags.emplace_back(flag_oversubscribed);
     if (throttled_ * 5 >= samples_) timing.flags.emplace_back(flag_throttled);
+    if (!debugging_variables(point_.uses_gpu).empty()) timing.flags.emplace_back(flag_debugging);
     timing.flagged_samples = flagged_;
   }
 
@@ -110,8 +113,8 @@ class PointTimer {
 
  private:
   struct Sample {
-    double seconds = 0;                 ///< A query.
-    PhaseTimes phases;                  ///< A query.
+    double seconds = 0;                 ///< Per query.
+    PhaseTimes phases;                  ///< Per query.
     std::vector<double> query_seconds;  ///< With batches of one.
   };
 

@@ -14,10 +14,9 @@ struct Method {
   Watchdog watchdog = [](double /*seconds*/) {};
   bool phases = true;
   double energy_window = 0;
-  Peers* peers = nullptr;
 };
 
-/// Throws WrongRanking, PassTimedOut, and whatever the variant throws.
+/// Throws WrongRanking, TimedOut, and whatever the variant throws.
 Timing time_point(const Point& point, Passes& passes, const Verifier& verifier,
                   const Method& method);
 

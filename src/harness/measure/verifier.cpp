@@ -1,8 +1,10 @@
 #include "harness/measure/verifier.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "harness/config/spelling.hpp"
+#include "search/spelling.hpp"
+#include "search/verification.hpp"
 
 namespace graphcode::harness {
 
@@ -36,7 +38,7 @@ Verifier::Pass Verifier::verify(Passes& passes, PhaseTimes* phases, const Clock&
     pass.queries += searched_to - first;
     watchdog(no_deadline);
     check_batch(first, passes.out(), "");
-    if (pass.wall_seconds > allowance) throw PassTimedOut(allowance);
+    if (pass.wall_seconds > allowance) throw pass_timed_out(allowance);
   }
   return pass;
 }
@@ -47,18 +49,12 @@ void Verifier::check_last_batch(const Rankings& out) const {
 
 void Verifier::check_batch(std::size_t first, const Rankings& out, const std::string& when) const {
   const std::size_t count = std::min<std::size_t>(point_.batch, queries_.size() - first);
-  if (out.size() != count) {
-    throw WrongRanking(when + "a batch of " + std::to_string(count) + " queries gave " +
-                       std::to_string(out.size()) + " rankings");
-  }
-  for (const std::size_t query : checked_) {
-    if (batch_start(query) != first) continue;
-    const std::string difference =
-        references_.difference(out[query - first], queries_[query], point_.top);
-    if (difference.empty()) continue;
-    throw WrongRanking(
-        joined({when, "query ", quoted(source_.names()[queries_[query]]), ": ", difference}, ""));
-  }
+  search::check_batch(out, count, [&](std::size_t i) -> search::ExpectedRanking {
+    if (!std::binary_search(checked_.begin(), checked_.end(), first + i)) return {};
+    const ItemIndex query = queries_[first + i];
+    return {references_.ranking(query, point_.top),
+            when + "query " + spelling::in_quotes(source_.names()[query])};
+  });
 }
 
 }  // namespace graphcode::harness

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "harness/measure/passes.hpp"
@@ -8,11 +8,7 @@
 
 namespace graphcode::harness {
 
-struct WrongRanking : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// Holds a point's rankings to the reference: up to 64 queries, always with the first and the last.
+/// Chooses which of a point's queries are checked: up to 64, always with the first and the last.
 class Verifier {
  public:
   struct Pass {
@@ -24,7 +20,7 @@ class Verifier {
   Verifier(const Point& point, const Collection& source, std::vector<ItemIndex> queries,
            References& references);
 
-  /// Searches the batches that hold a checked query. Throws WrongRanking or PassTimedOut.
+  /// Searches the batches that hold a checked query. Throws WrongRanking or TimedOut.
   Pass verify(Passes& passes, PhaseTimes* phases, const Clock& clock,
               const Watchdog& watchdog) const;
 

@@ -8,7 +8,9 @@
 #include <string>
 
 #include "harness/measure/clock.hpp"
+#include "harness/measure/instruments.hpp"
 #include "io/file.hpp"
+#include "search/status.hpp"
 
 namespace graphcode::harness {
 
@@ -25,16 +27,15 @@ class Worker {
     enum class Kind : std::uint8_t {
       nothing,
       line,
-      hung,
-      out_of_memory,  ///< The kernel killed it.
-      stopped,        ///< Somebody else did.
-      crashed,
+      failed,   ///< It crashed, hung, or ran into a limit.
+      stopped,  ///< Somebody told it to end.
     };
     Kind kind = Kind::nothing;
-    std::string text;
+    std::string line;
+    search::Outcome failure;
   };
 
-  explicit Worker(const Job& job);
+  Worker(const Job& job, MemoryKills memory_kills);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
@@ -43,16 +44,17 @@ class Worker {
   Event wait();
 
  private:
-  struct Pulse;
+  struct Heartbeat;
 
   [[noreturn]] void serve(const Job& job, pid_t parent) const;
   Event receive();
-  Event check_pulse();
+  Event check_heartbeat();
   Event describe_end();
 
-  std::shared_ptr<Pulse> pulse_;
+  std::shared_ptr<Heartbeat> heartbeat_;
   Descriptor socket_;
   pid_t child_ = -1;
+  MemoryKills memory_kills_;
   std::uint64_t earlier_memory_kills_;
   std::string received_;
   bool owes_answer_ = false;

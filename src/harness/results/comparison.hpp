@@ -1,6 +1,7 @@
 // Two runs, point by point.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,12 +19,14 @@ struct PointComparison {
   Verdict verdict;
   std::optional<double> ratio;  ///< B's median over A's.
   std::string note;
+  /// B has too few samples for a verdict, or A has, but B is slower than any noise explains.
+  bool is_far_slower = false;
 };
 
 struct Comparison {
   std::vector<PointComparison> points;
-  std::size_t only_in_a = 0;
-  std::size_t only_in_b = 0;
+  std::vector<const Record*> only_in_a;
+  std::vector<const Record*> only_in_b;
   double cpu_noise = 0;  ///< The shares that were allowed for; see compare_points().
   double gpu_noise = 0;
 };
@@ -36,8 +39,9 @@ PointComparison compare_points(const Record& a, const Record& b, double noise);
 /// point. Without a `noise`, it is estimated from the runs, for the CPU and the GPU apart.
 Comparison compare_runs(const RunResults& a, const RunResults& b, std::optional<double> noise);
 
-/// Whether B is slower by more than that share, or has failed where A had a time.
-bool has_regressed(const PointComparison& point, double share);
+/// One line for each reason why B cannot be said to be as good as A: a point is slower by more than
+/// that share, has lost its time, is missing or newly wrong, or no point has a time in both runs.
+std::vector<std::string> regressions(const Comparison& comparison, double share);
 
 std::string comparison_table(const Comparison& comparison);
 

@@ -5,11 +5,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <tuple>
 
+#include "core/printable.hpp"
 #include "harness/results/facts.hpp"
 #include "harness/results/summary.hpp"
 #include "io/atomic_file.hpp"
@@ -42,6 +44,9 @@ auto at_place(const std::string& place, Read read) {
     return read();
   } catch (const InputError& error) {
     throw file_error(place, std::string("damaged: ") + error.what());
+  } catch (const Json::exception& error) {
+    const std::string cause = error.what();  // It starts with the library's code for it.
+    throw file_error(place, "damaged: " + printable(cause.substr(cause.find("] ") + 2, 200)));
   }
 }
 
@@ -49,47 +54,37 @@ Json read_run_json(const std::string& folder) {
   if (!holds_run(folder)) throw file_error(folder, "not a result folder: it has no run.json");
   const std::string path = folder + run_file;
   const std::string text = read_whole(path);
-  Json run = at_place(path, [&] { return Json::parse(text); });
-  const std::uint64_t schema = at_place(path, [&] { return run.at("schema").count(); });
+  Json run = at_place(path, [&] { return parse_json(text); });
+  const std::uint64_t schema = at_place(path, [&] { return count_of(run.at("schema")); });
   if (schema == 0) throw file_error(path, "damaged: there is no schema 0");
   if (schema > result_schema) {
     throw file_error(path, "has schema " + std::to_string(schema) + ", and this version reads " +
                                std::to_string(result_schema) + "; use a newer graphcode");
   }
   at_place(path, [&] {
-    run.at("complete").flag();
-    run.at("points").count();
-    run.at("name").text();
-    run.at("baseline").at("variant").text();
-    run.at("baseline").at("options").text();
-    run.at("queries").at("hash").text();
-    run.at("dataset").at("hash").text();
-    run.at("dataset").at("description").text();
-    run.at("machine").at("name").text();
-    run.at("started").text();
+    std::ignore = run.at("complete").get<bool>();
+    count_of(run.at("points"));
+    for (const char* key :
+         {"/name", "/started", "/baseline/variant", "/baseline/options", "/queries/hash",
+          "/dataset/hash", "/dataset/origin", "/dataset/description", "/machine/name"})
+      std::ignore = run.at(Json::json_pointer(key)).get<std::string>();
   });
   return run;
-}
-
-bool is_whole_json(const std::string& line) {
-  try {
-    Json::parse(line);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
 }
 
 std::vector<Record> read_records(const std::string& path) {
   std::istringstream lines(read_whole(path));
   std::vector<Record> records;
+  std::map<std::string, std::size_t> places;
   std::size_t number = 0;
   for (std::string line; std::getline(lines, line);) {
     ++number;
     const bool is_blank = line.find_first_not_of(" \t\r") == std::string::npos;
-    if (is_blank || (lines.eof() && !is_whole_json(line))) continue;
-    records.push_back(at_place(path + ":" + std::to_string(number),
-                               [&] { return record_from_json(Json::parse(line)); }));
+    if (is_blank || (lines.eof() && !Json::accept(line))) continue;
+    const Record record =
+        at_place(path + ":" + std::to_string(number), [&] { return parse_record(line); });
+    const auto [place, is_new] = places.emplace(record.point.identity(), records.size());
+    (is_new ? records.emplace_back() : records[place->second]) = record;
   }
   return records;
 }
@@ -108,8 +103,8 @@ void require_unused(const std::string& folder) {
       (fs::is_directory(folder, error) && fs::is_empty(folder, error)))
     return;
   throw file_error(folder, holds_run(folder) ? "holds a run, which is never overwritten; name "
-                                               "another folder, or go on with it by --resume"
-                                             : "exists and is no empty folder; name a new one");
+                                               "another folder, or go on with it with --resume"
+                                             : "exists and is not an empty folder; name a new one");
 }
 
 std::string unused_name(const std::string& folder) {
@@ -130,7 +125,7 @@ RunWriter::RunWriter(const std::string& folder)
 RunWriter RunWriter::create(const std::string& folder, Json run) {
   RunResults results{folder, std::move(run), {}};
   AtomicFolder staged(folder);
-  staged.write("run.json", results.run.pretty());
+  staged.write("run.json", json_text(results.run, 2) + "\n");
   staged.write("points.jsonl", "");
   staged.commit();
   RunWriter writer(folder);
@@ -140,13 +135,16 @@ RunWriter RunWriter::create(const std::string& folder, Json run) {
 
 RunWriter RunWriter::resume(const std::string& folder, const Json& run) {
   const std::string difference = first_difference(read_run_json(folder), run);
-  if (!difference.empty()) throw file_error(folder, "cannot resume, since " + difference);
+  if (!difference.empty())
+    throw file_error(folder, "cannot resume, since " + printable(difference));
   RunWriter writer(folder);
   writer.results_ = read_run(folder);
+  for (const Record& record : writer.results_.records)
+    writer.places_.emplace(record.point.identity(), writer.places_.size());
   const std::string path = folder + points_file;
   const std::string text = read_whole(path);
   const std::size_t last_line = text.rfind('\n') + 1;
-  const bool mended = is_whole_json(text.substr(last_line))
+  const bool mended = Json::accept(text.substr(last_line))
                           ? writer.points_.write("\n")
                           : ftruncate(writer.points_.get(), static_cast<off_t>(last_line)) == 0;
   if (!mended) throw file_error(path, system_cause("cannot write"));
@@ -154,14 +152,16 @@ RunWriter RunWriter::resume(const std::string& folder, const Json& run) {
 }
 
 void RunWriter::append(const Record& record) {
+  std::vector<Record>& records = results_.records;
+  const auto [place, is_new] = places_.emplace(record.point.identity(), records.size());
+  if (!is_new && record.retry && records[place->second].status == record.status) return;
   const off_t whole_lines = lseek(points_.get(), 0, SEEK_END);
-  if (!points_.write(to_json(record).line() + "\n")) {
+  if (!points_.write(record_line(record) + "\n")) {
     const std::string cause = system_cause("cannot write");
     std::ignore = ftruncate(points_.get(), whole_lines);  // Readers cope with a torn line too.
-    throw file_error(results_.folder + points_file,
-                     cause + "; the finished points are kept, for --resume");
+    throw file_error(results_.folder + points_file, cause);
   }
-  results_.records.push_back(record);
+  (is_new ? records.emplace_back() : records[place->second]) = record;
 }
 
 void RunWriter::write_summaries() const {
@@ -172,10 +172,10 @@ void RunWriter::write_summaries() const {
 }
 
 void RunWriter::mark_complete() {
-  if (results_.run.at("complete").flag()) return;
-  results_.run.set("complete", true);
-  results_.run.set("finished", utc_now());
-  write_file_atomically(results_.folder + run_file, results_.run.pretty());
+  if (results_.run.at("complete").get<bool>()) return;
+  results_.run["complete"] = true;
+  results_.run["finished"] = utc_now();
+  write_file_atomically(results_.folder + run_file, json_text(results_.run, 2) + "\n");
 }
 
 }  // namespace graphcode::harness

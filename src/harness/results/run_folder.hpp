@@ -1,9 +1,11 @@
 // The folder of one run, as docs/result-files.md describes it. Failures are InputErrors.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
+#include "harness/json.hpp"
 #include "harness/record.hpp"
 #include "io/file.hpp"
 
@@ -13,9 +15,15 @@ struct RunResults {
   std::string folder;
   Json run;  ///< run.json.
   std::vector<Record> records;
+
+  /// The text in run.json at a path such as `/machine/name`.
+  std::string text(const char* path) const {
+    return run.at(Json::json_pointer(path)).get<std::string>();
+  }
 };
 
-/// Refuses a damaged folder or a newer schema, and passes over a torn last line.
+/// Refuses a damaged folder or a newer schema, and passes over a torn last line. Of two lines for
+/// one point, the later holds.
 RunResults read_run(const std::string& folder);
 
 bool holds_run(const std::string& folder);
@@ -33,7 +41,7 @@ class RunWriter {
   /// Refuses unless the folder's run had the config, dataset, build and machine of `run`.
   static RunWriter resume(const std::string& folder, const Json& run);
 
-  /// The record is in points.jsonl when this returns.
+  /// The record is in points.jsonl when this returns, unless a retry has only failed as before.
   void append(const Record& record);
   /// Rewrites the files that derive from the points.
   void write_summaries() const;
@@ -45,6 +53,7 @@ class RunWriter {
   explicit RunWriter(const std::string& folder);
 
   RunResults results_;
+  std::map<std::string, std::size_t> places_;  ///< Of the records, by their points' identity.
   Descriptor points_;
 };
 

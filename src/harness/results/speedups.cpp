@@ -1,8 +1,10 @@
 #include "harness/results/speedups.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <tuple>
+#include <utility>
 
 namespace graphcode::harness {
 namespace {
@@ -15,13 +17,13 @@ class PointsByJob {
   /// Of those that did the point's job, in its order and cache if any did, the least by `key`.
   template <typename Key>
   const Record* closest(const Point& point, Key key) const {
-    const auto peers = by_job_.find(job_of(point));
-    if (peers == by_job_.end()) return nullptr;
-    const auto rank = [&](const Record* peer) {
-      const bool differs = peer->point.order != point.order || peer->point.cache != point.cache;
-      return std::pair(differs, key(*peer));
+    const auto alike = by_job_.find(job_of(point));
+    if (alike == by_job_.end()) return nullptr;
+    const auto rank = [&](const Record* other) {
+      const bool differs = other->point.order != point.order || other->point.cache != point.cache;
+      return std::pair(differs, key(*other));
     };
-    return *std::min_element(peers->second.begin(), peers->second.end(),
+    return *std::min_element(alike->second.begin(), alike->second.end(),
                              [&](const Record* a, const Record* b) { return rank(a) < rank(b); });
   }
 
@@ -35,11 +37,11 @@ class PointsByJob {
 Speedup speedup_of(const Record& record, const PointsByJob& baselines,
                    const PointsByJob& sequentials) {
   const Point& point = record.point;
-  const Record* baseline = baselines.closest(point, [&](const Record& peer) {
-    return std::tuple(peer.point.batch != point.batch, peer.point.batch, peer.point.threads);
+  const Record* baseline = baselines.closest(point, [&](const Record& other) {
+    return std::tuple(other.point.batch != point.batch, other.point.batch, other.point.threads);
   });
   const Record* sequential =
-      sequentials.closest(point, [](const Record& peer) { return peer.median_seconds(); });
+      sequentials.closest(point, [](const Record& other) { return other.median_seconds(); });
   Speedup speedup;
   if (sequential != nullptr)
     speedup.over_best_sequential = sequential->median_seconds() / record.median_seconds();
@@ -52,25 +54,23 @@ Speedup speedup_of(const Record& record, const PointsByJob& baselines,
   return speedup;
 }
 
-bool has_time(const Record& record) { return record.is_ok() && record.median_seconds() > 0; }
-
 }  // namespace
 
 std::vector<Speedup> speedups_of(const RunResults& results) {
-  const Json& baseline = results.run.at("baseline");
+  const std::string variant = results.text("/baseline/variant");
+  const std::string options = results.text("/baseline/options");
   PointsByJob baselines;
   PointsByJob sequentials;
   for (const Record& record : results.records) {
-    if (!has_time(record)) continue;
-    if (record.point.variant == baseline.at("variant").text() &&
-        options_text(record.point.options) == baseline.at("options").text())
+    if (!record.is_ok()) continue;
+    if (record.point.variant == variant && options_text(record.point.options) == options)
       baselines.add(record);
     if (record.point.variant.rfind("sequential/", 0) == 0) sequentials.add(record);
   }
   std::vector<Speedup> speedups;
   speedups.reserve(results.records.size());
   for (const Record& record : results.records)
-    speedups.push_back(has_time(record) ? speedup_of(record, baselines, sequentials) : Speedup());
+    speedups.push_back(record.is_ok() ? speedup_of(record, baselines, sequentials) : Speedup());
   return speedups;
 }
 

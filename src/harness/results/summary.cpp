@@ -1,11 +1,13 @@
 #include "harness/results/summary.hpp"
 
-#include "harness/config/spelling.hpp"
 #include "harness/results/speedups.hpp"
 #include "io/csv.hpp"
+#include "search/spelling.hpp"
 
 namespace graphcode::harness {
 namespace {
+
+using spelling::joined;
 
 constexpr const char* summary_header =
     "variant,options,items,threads,top,batch,status,reason,median_s,low_s,high_s,speedup,"
@@ -87,25 +89,24 @@ std::string summary_csv(const RunResults& results) {
 }
 
 std::string benchmark_json(const RunResults& results) {
-  const Json& machine = results.run["machine"];
-  const Json context = Json::object({{"date", results.run["started"]},
-                                     {"host_name", machine["name"]},
-                                     {"executable", "graphcode"},
-                                     {"num_cpus", machine["usable_cores"]}});
+  const Json context = {{"date", results.text("/started")},
+                        {"host_name", results.text("/machine/name")},
+                        {"executable", "graphcode"},
+                        {"num_cpus", member(results.run.at("machine"), "usable_cores")}};
   std::vector<std::string> rows;
   for (const Record& record : results.records) {
     const std::string name = benchmark_name(record.point);
     for (const double seconds : record.timing.samples) {
-      rows.push_back(Json::object({{"name", name},
-                                   {"run_type", "iteration"},
-                                   {"iterations", 1},
-                                   {"real_time", seconds * 1e6},
-                                   {"cpu_time", seconds * 1e6},
-                                   {"time_unit", "us"}})
-                         .line());
+      rows.push_back(json_text({{"name", name},
+                                {"run_type", "iteration"},
+                                {"iterations", 1},
+                                {"real_time", seconds * 1e6},
+                                {"cpu_time", seconds * 1e6},
+                                {"time_unit", "us"}}));
     }
   }
-  return "{\"context\":" + context.line() + ",\"benchmarks\":[\n" + joined(rows, ",\n") + "\n]}\n";
+  return "{\"context\":" + json_text(context) + ",\"benchmarks\":[\n" + joined(rows, ",\n") +
+         "\n]}\n";
 }
 
 }  // namespace graphcode::harness

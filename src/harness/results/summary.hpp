@@ -9,7 +9,7 @@ namespace graphcode::harness {
 
 std::string summary_csv(const RunResults& results);
 
-/// One row a sample, with the fields that Google Benchmark's compare.py reads.
+/// One row per sample, with the fields that Google Benchmark's compare.py reads.
 std::string benchmark_json(const RunResults& results);
 
 }  // namespace graphcode::harness

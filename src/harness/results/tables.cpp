@@ -1,20 +1,22 @@
 #include "harness/results/tables.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdio>
+#include <cstdint>
 #include <map>
 #include <set>
 
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
-#include "harness/config/spelling.hpp"
 #include "harness/results/speedups.hpp"
+#include "search/spelling.hpp"
 
 namespace graphcode::harness {
 namespace {
 
+using spelling::joined;
 using Row = std::vector<std::string>;
 
 std::string aligned(const std::vector<Column>& columns, std::vector<Row> rows) {
@@ -80,14 +82,14 @@ std::string skipped_lines(const std::vector<Record>& records) {
   return text;
 }
 
-std::string heading_of(const Json& run) {
-  const Json& dataset = run.at("dataset");
-  const Json& baseline = run.at("baseline");
-  const std::string& options = baseline.at("options").text();
-  return printable((run["title"].is_text() ? run["title"] : run.at("name")).text() + " on " +
-                   run.at("machine").at("name").text() + ": " + dataset.at("origin").text() +
-                   " data (" + dataset.at("description").text() + "), baseline " +
-                   baseline.at("variant").text() + (options.empty() ? "" : " " + options));
+std::string heading_of(const RunResults& results) {
+  const bool has_title = member(results.run, "title").is_string();
+  const std::string options = results.text("/baseline/options");
+  return printable(
+      fmt::format("{} on {}: {} data ({}), baseline {}{}{}",
+                  results.text(has_title ? "/title" : "/name"), results.text("/machine/name"),
+                  results.text("/dataset/origin"), results.text("/dataset/description"),
+                  results.text("/baseline/variant"), options.empty() ? "" : " ", options));
 }
 
 }  // namespace
@@ -120,9 +122,8 @@ std::string point_table(const std::vector<Point>& points, const std::vector<Colu
 std::string format_ratio(double ratio) {
   if (ratio >= 99.95 && ratio < 1e18)
     return format_count(static_cast<std::uint64_t>(std::llround(ratio)));
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), ratio >= 0.1 ? "%#.3g" : "%.2g", ratio);
-  return text.data();
+  if (ratio < 0.1 || ratio >= 1e18) return fmt::format("{:.2g}", ratio);
+  return fmt::format("{:.{}f}", ratio, ratio >= 9.995 ? 1 : ratio >= 0.9995 ? 2 : 3);
 }
 
 std::string results_table(const RunResults& results) {
@@ -135,8 +136,8 @@ std::string results_table(const RunResults& results) {
     cells.push_back(result_cells(results.records[i], speedups[i]));
   }
   const std::vector<Column> columns = {
-      {"time a query"}, {"95% interval"}, {"speedup"}, {"vs best seq."}, {"note", false}};
-  return heading_of(results.run) + "\n" + point_table(points, columns, cells) + "\n" +
+      {"time per query"}, {"95% interval"}, {"speedup"}, {"vs best seq."}, {"note", false}};
+  return heading_of(results) + "\n" + point_table(points, columns, cells) + "\n" +
          skipped_lines(results.records);
 }
 

@@ -1,4 +1,7 @@
-#include "harness/config/spelling.hpp"
+#include "search/spelling.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
@@ -6,22 +9,12 @@
 
 #include "core/printable.hpp"
 
-namespace graphcode::harness {
+namespace graphcode::spelling {
+namespace {
 
 constexpr std::size_t longest_shown = 120;
 
-std::string lower_case(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return text;
-}
-
-std::string quoted(const std::string& text) {
-  return "'" + printable(text.substr(0, longest_shown)) +
-         (text.size() > longest_shown ? "...'" : "'");
-}
-
+/// The insertions, deletions, changes and swaps between two texts.
 std::size_t edit_distance(const std::string& a, const std::string& b) {
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> previous(b.size() + 1);
@@ -41,13 +34,28 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
   return row.back();
 }
 
+}  // namespace
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return text;
+}
+
+std::string in_quotes(const std::string& text) {
+  return "'" + printable(text.substr(0, longest_shown)) +
+         (text.size() > longest_shown ? "...'" : "'");
+}
+
 std::string did_you_mean(const std::string& typed, const std::vector<std::string>& names) {
   const std::string wanted = lower_case(typed.substr(0, longest_shown));
   const std::string* nearest = nullptr;
   std::size_t least = std::numeric_limits<std::size_t>::max();
   for (const std::string& name : names) {
     const std::string known = lower_case(name.substr(0, longest_shown));
-    // Who types `limit` or `warp` means the name that holds it, however much longer that is.
+    // Someone who types `limit` or `warp` means the name that holds it, however much longer that
+    // is.
     const bool is_part = wanted.size() > 2 && known.find(wanted) != std::string::npos;
     const std::size_t distance = std::min(edit_distance(wanted, known) * 2, is_part ? 3 : least);
     if (distance < least) {
@@ -55,13 +63,11 @@ std::string did_you_mean(const std::string& typed, const std::vector<std::string
       nearest = &name;
     }
   }
-  return nearest == nullptr ? "" : " (did you mean " + quoted(*nearest) + "?)";
+  return nearest == nullptr ? "" : " (did you mean " + in_quotes(*nearest) + "?)";
 }
 
 std::string joined(const std::vector<std::string>& words, const std::string& separator) {
-  std::string text;
-  for (const std::string& word : words) text += (&word == words.data() ? "" : separator) + word;
-  return text;
+  return fmt::format("{}", fmt::join(words, separator));
 }
 
-}  // namespace graphcode::harness
+}  // namespace graphcode::spelling

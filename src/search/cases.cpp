@@ -1,9 +1,12 @@
-#include "tests/variants/cases.hpp"
+#include "search/cases.hpp"
+
+#include <algorithm>
+#include <utility>
 
 #include "core/reference.hpp"
-#include "tests/variants/draw.hpp"
+#include "search/draw.hpp"
 
-namespace graphcode::testing {
+namespace graphcode::cases {
 namespace {
 
 using Codes = std::vector<GraphCode>;
@@ -163,6 +166,15 @@ Cases edge_columns() {
   return {make_case("380 columns", items, {complete(20), rare}, {top_all, 10})};
 }
 
+// More edges than a block has threads, in the query and in the items.
+Cases edges_past_1023() {
+  Draw draw(8);
+  Codes items(9);
+  for (GraphCode& item : items) draw.link(item = draw.subset(words(0, 48), 95), 4000, 2);
+  items[4] = complete(48);
+  return {make_case("2,256 edges", items, {complete(48), items[7]}, {top_all, 3})};
+}
+
 Cases one_batch() {
   Draw draw(5);
   const Codes items = draw.articles(600, 10, 150);
@@ -174,6 +186,16 @@ Cases one_batch() {
 }
 
 Cases counts_past_255() { return {high_counts(20, 290)}; }
+
+Cases quick_cases() {
+  Cases all;
+  for (const auto make :
+       {awkward_sizes, empty_things, offset_views, wide_types, all_ties, ascending_quality,
+        edge_columns, edges_past_1023, one_batch, counts_past_255}) {
+    for (Case& one : make()) all.push_back(std::move(one));
+  }
+  return all;
+}
 
 Cases seeded_random() {
   Cases cases;
@@ -234,4 +256,4 @@ Cases edges_past_65535() {
   return {make_case("66,306 edges", items, {complete(258)}, {top_all, 1, 3})};
 }
 
-}  // namespace graphcode::testing
+}  // namespace graphcode::cases

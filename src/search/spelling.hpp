@@ -4,19 +4,16 @@
 #include <string>
 #include <vector>
 
-namespace graphcode::harness {
+namespace graphcode::spelling {
 
 std::string lower_case(std::string text);
 
 /// In single quotes, printable, and cut short if long.
-std::string quoted(const std::string& text);
-
-/// The insertions, deletions, changes and swaps between two texts.
-std::size_t edit_distance(const std::string& a, const std::string& b);
+std::string in_quotes(const std::string& text);
 
 /// ` (did you mean 'threads'?)`, naming the nearest of `names`; empty if there are none.
 std::string did_you_mean(const std::string& typed, const std::vector<std::string>& names);
 
 std::string joined(const std::vector<std::string>& words, const std::string& separator);
 
-}  // namespace graphcode::harness
+}  // namespace graphcode::spelling

@@ -1,9 +1,11 @@
-#include "tests/variants/draw.hpp"
+#include "search/draw.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <tuple>
+#include <utility>
 
-namespace graphcode::testing {
+namespace graphcode::cases {
 namespace {
 
 std::string word(unsigned number) { return "w" + std::to_string(number); }
@@ -97,4 +99,4 @@ std::vector<GraphCode> Draw::articles(std::size_t count, unsigned most_words, un
   return items;
 }
 
-}  // namespace graphcode::testing
+}  // namespace graphcode::cases

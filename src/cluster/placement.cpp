@@ -1,7 +1,8 @@
-#include "cluster/seats.hpp"
+#include "cluster/placement.hpp"
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <cstdlib>
@@ -10,7 +11,7 @@
 #include "cluster/message.hpp"
 #include "core/parallel.hpp"
 #include "core/system_files.hpp"
-#include "harness/config/spelling.hpp"
+#include "search/spelling.hpp"
 
 namespace graphcode::cluster {
 namespace {
@@ -31,7 +32,7 @@ std::vector<std::string> visible_gpus() {
   return gpus;
 }
 
-Bytes own_seat() {
+Bytes own_placement() {
   std::array<char, HOST_NAME_MAX + 1> host{};
   gethostname(host.data(), HOST_NAME_MAX);
   cpu_set_t affinity{};
@@ -39,7 +40,7 @@ Bytes own_seat() {
   Bytes bytes;
   Writer out(bytes);
   out.array(std::string(host.data())).value(affinity).value(usable_cores());
-  out.array(harness::joined(visible_gpus(), ","));
+  out.array(spelling::joined(visible_gpus(), ","));
   return bytes;
 }
 
@@ -51,8 +52,8 @@ bool overlap(const cpu_set_t& a, const cpu_set_t& b) {
 
 }  // namespace
 
-std::vector<Seat> gather_seats(Link& link) {
-  Bytes all = own_seat();
+std::vector<Placement> gather_placements(Link& link) {
+  Bytes all = own_placement();
   if (link.rank() != 0) link.send(all, 0);
   for (std::size_t rank = 1; link.rank() == 0 && rank < link.ranks(); ++rank) {
     Bytes one;
@@ -60,22 +61,23 @@ std::vector<Seat> gather_seats(Link& link) {
     all.insert(all.end(), one.begin(), one.end());
   }
   link.broadcast(all);
-  std::vector<Seat> seats;
+  std::vector<Placement> placements;
   for (Reader in(all); !in.is_done();)
-    seats.push_back({in.text(), in.value<cpu_set_t>(), in.value<unsigned>(), in.text()});
-  return seats;
+    placements.push_back({in.text(), in.value<cpu_set_t>(), in.value<unsigned>(), in.text()});
+  return placements;
 }
 
-unsigned cores_for_each(const std::vector<Seat>& seats) {
+unsigned cores_for_each(const std::vector<Placement>& placements) {
   unsigned fewest = UINT_MAX;
-  for (const Seat& seat : seats) {
-    const bool has_quota = static_cast<int>(seat.usable_cores) < CPU_COUNT(&seat.affinity);
+  for (const Placement& placement : placements) {
+    const bool has_quota =
+        static_cast<int>(placement.usable_cores) < CPU_COUNT(&placement.affinity);
     unsigned sharers = 1;
-    for (const Seat& other : seats) {
-      if (&other == &seat || other.host != seat.host) continue;
-      if (has_quota || overlap(seat.affinity, other.affinity)) ++sharers;
+    for (const Placement& other : placements) {
+      if (&other == &placement || other.host != placement.host) continue;
+      if (has_quota || overlap(placement.affinity, other.affinity)) ++sharers;
     }
-    fewest = std::min(fewest, seat.usable_cores / sharers);
+    fewest = std::min(fewest, placement.usable_cores / sharers);
   }
   return std::max(fewest, 1U);
 }
@@ -91,7 +93,7 @@ std::vector<std::string> gpus_for(std::size_t rank, std::size_t ranks,
 void take_gpus(std::size_t rank_on_host, std::size_t ranks_on_host) {
   const std::vector<std::string> gpus = visible_gpus();
   if (gpus.size() < 2) return;
-  setenv(gpu_variable, harness::joined(gpus_for(rank_on_host, ranks_on_host, gpus), ",").c_str(),
+  setenv(gpu_variable, spelling::joined(gpus_for(rank_on_host, ranks_on_host, gpus), ",").c_str(),
          1);
 }
 

@@ -1,0 +1,80 @@
+// The processes that hold a run's items between them: this one alone, or the ranks of an MPI job.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "graphcode/dataset.hpp"
+#include "harness/config/config.hpp"
+
+namespace graphcode::harness {
+
+struct DatasetTotals {
+  std::string hash;
+  std::uint64_t terms = 0;
+  std::uint64_t edges = 0;
+};
+
+class Group {
+ public:
+  Group() = default;
+  Group(const Group&) = delete;
+  Group& operator=(const Group&) = delete;
+  virtual ~Group() = default;
+
+  /// The result has every item's name, but may lack their terms and edges.
+  virtual Dataset load(const DatasetSpec& spec, const ProgressCallback& progress) = 0;
+  /// Every item's name, with the terms and edges of at least the `queries`.
+  virtual Collection catalogue(const std::vector<ItemIndex>& queries) = 0;
+  virtual DatasetTotals totals() = 0;
+  /// Of the first `count` items.
+  virtual std::vector<std::uint16_t> term_counts(std::size_t count) = 0;
+  /// Throws InputError if the file behind the items was overwritten.
+  virtual void check_unchanged() = 0;
+
+  /// Selects the first `count` items, as loaded unless `order` lists them.
+  virtual void select(std::size_t count, const std::vector<ItemIndex>& order) = 0;
+  /// What to prepare a variant with, so that it searches the selected items.
+  virtual CollectionView selected() const = 0;
+  /// Of the selected items. Any thread may call it.
+  virtual std::vector<Hit> reference_ranking(const Query& query, std::size_t top) = 0;
+
+  /// The keys of run.json that describe the group.
+  virtual Json facts() const = 0;
+};
+
+using DatasetLoader = std::function<Dataset(const DatasetSpec&, const ProgressCallback&)>;
+
+/// Generates or reads one of `parts` equal parts of the dataset.
+Dataset load_part(const DatasetSpec& spec, std::size_t part, std::size_t parts,
+                  const ProgressCallback& progress);
+
+inline Dataset load_whole(const DatasetSpec& spec, const ProgressCallback& progress) {
+  return load_part(spec, 0, 1, progress);
+}
+
+/// A group of one.
+class LocalGroup final : public Group {
+ public:
+  explicit LocalGroup(DatasetLoader loader = load_whole) : loader_(std::move(loader)) {}
+
+  Dataset load(const DatasetSpec& spec, const ProgressCallback& progress) override;
+  Collection catalogue(const std::vector<ItemIndex>& /*queries*/) override { return loaded_; }
+  DatasetTotals totals() override;
+  std::vector<std::uint16_t> term_counts(std::size_t count) override;
+  void check_unchanged() override { graphcode::check_unchanged(loaded_); }
+  void select(std::size_t count, const std::vector<ItemIndex>& order) override;
+  CollectionView selected() const override { return selected_; }
+  std::vector<Hit> reference_ranking(const Query& query, std::size_t top) override;
+  Json facts() const override;
+
+ private:
+  DatasetLoader loader_;
+  Collection loaded_;
+  CollectionView selected_;
+};
+
+}  // namespace graphcode::harness
