@@ -1,4 +1,4 @@
-// A thread tests one cell of the query's matrix, and the host sums them: the thesis's Task 2a.
+// One thread per cell of the query's matrix, summed on the host: the thesis's Task 2a.
 //
 // A byte for each cell and item crosses PCIe, and one core adds them up while the GPU works on the
 // next items. All of that counts as scoring.
@@ -83,7 +83,7 @@ class CellsKernel : public DenseKernel {
 
  private:
   struct Stage {
-    PinnedBuffer<Byte> flags{stage_bytes};
+    DownloadBuffer<Byte> flags{stage_bytes};
     Event arrived;
   };
 

@@ -1,4 +1,4 @@
-// A thread tests one cell of the query's matrix, and the GPU sums them: the thesis's Task 2b.
+// One thread per cell of the query's matrix, summed on the GPU: the thesis's Task 2b.
 //
 // A warp reduces its 32 cells, and adds to the item's score only if it found something.
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Kernels launch kernels: child grids score large items, and the device launches the ordering.
+// Kernels launch kernels: child grids score large items, and the GPU launches the sort.
 //
 // A parent block scores its small items as cuda/warp does, and hands its large ones to one child
 // grid, a block for each. No parent waits for a child: only the next kernel in the stream relies on
@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "impl/catalog.hpp"
+#include "impl/cuda/cooperative_score.cuh"
 #include "impl/cuda/order/counting_sort.cuh"
-#include "impl/cuda/team_score.cuh"
 
 namespace graphcode {
 namespace cuda {
@@ -29,16 +29,17 @@ struct ParentJob {
 };
 
 /// A failed launch from the device is silent unless someone asks.
-__device__ void note_failure(cudaError_t* failure) {
+__device__ bool launched(cudaError_t* failure) {
   const cudaError_t status = cudaGetLastError();
   if (status != cudaSuccess) *failure = status;
+  return status == cudaSuccess;
 }
 
 __global__ void score_large_items(ScoreJob job, LargeItems large) {
   const ItemIndex i = large.items[blockIdx.x];
-  const Score part =
-      team_counts<BlockTeam>(job.query, dense_item(job.layout, i), shared_memory<std::uint16_t>())
-          .over_warp();
+  const Score part = count_together<WholeBlock>(job.query, dense_item(job.layout, i),
+                                                shared_memory<std::uint16_t>())
+                         .over_warp();
   if (lane() == 0) atomic_add(job.scores + i, part);
 }
 
@@ -64,19 +65,24 @@ __global__ void score_or_hand_over(ParentJob parent) {
   __syncthreads();
   if (threadIdx.x != 0 || offered == 0) return;
   const unsigned blocks = offered < LargeItems::capacity ? offered : LargeItems::capacity;
-  score_large_items<<<blocks, child_threads, team_places(job.query) * sizeof(std::uint16_t)>>>(
+  score_large_items<<<blocks, child_threads, places_per_item(job.query) * sizeof(std::uint16_t)>>>(
       job, large);
-  note_failure(parent.failure);
+  launched(parent.failure);
 }
 
 /// Grids that one thread launches into the default stream run in order.
-__global__ void launch_counting_sort(CountingSort sort, cudaError_t* failure) {
+__device__ bool launch_each_step(const CountingSort& sort, cudaError_t* failure) {
   counting::group_chunks<<<sort.chunks, counting::threads>>>(sort);
-  note_failure(failure);
+  if (!launched(failure)) return false;
   counting::place_runs<<<sort.codes, counting::threads>>>(sort);
-  note_failure(failure);
+  if (!launched(failure)) return false;
   counting::write_runs<<<sort.chunks, counting::threads>>>(sort);
-  note_failure(failure);
+  return launched(failure);
+}
+
+/// A sort that stops halfway leaves its tables as an overflow does, to be cleared before the next.
+__global__ void launch_counting_sort(CountingSort sort, cudaError_t* failure) {
+  if (!launch_each_step(sort, failure)) *sort.out_overflow = 1;
 }
 
 class DeviceLaunchedOrder : public CountingOrder {
@@ -95,19 +101,22 @@ class DeviceLaunchedOrder : public CountingOrder {
 
 class DynamicKernel : public DenseKernel {
  public:
-  explicit DynamicKernel(const Options& options) : launcher_(score_or_hand_over, options) {
+  explicit DynamicKernel(const Options& options) : launcher_(score_or_hand_over, options) {}
+
+  void score(const Layout& layout, const ScoreJob& job, cudaStream_t stream) override {
     *failure_.data() = cudaSuccess;
+    DenseKernel::score(layout, job, stream);
   }
 
   void launch(const ScoreJob& job, cudaStream_t stream) override {
-    const std::size_t warp_bytes = team_places(job.query) * sizeof(std::uint16_t);
+    const std::size_t warp_bytes = places_per_item(job.query) * sizeof(std::uint16_t);
     Shape shape = launcher_.warp_per_item(job.last - job.first, 0, warp_bytes);
     shape.blocks = std::min(shape.blocks, most_parents);
     launcher_(shape, stream, {job, failure_.data()});
   }
 
   std::unique_ptr<Ordering> make_ordering(const Options& options) override {
-    if (options.text("sort") == "host") return Kernel::make_ordering(options);
+    if (sorts_on_host(options)) return Kernel::make_ordering(options);
     return std::make_unique<DeviceLaunchedOrder>(failure_.data());
   }
 

@@ -17,12 +17,19 @@ namespace {
 class KernelVariant : public Variant {
  public:
   explicit KernelVariant(MakeKernel make) : make_(std::move(make)) {}
+  /// The thread that destroys it may have another GPU, or none.
+  ~KernelVariant() override {
+    if (!ranker_) return;
+    const GpuScope scope(gpu_, std::nothrow);
+    ranker_.reset();
+    layout_.reset();
+  }
 
   const MakeKernel& kernel_maker() const { return make_; }
 
   void prepare(CollectionView items, const Options& options) override {
     gpu_ = chosen_gpu(options);
-    use_gpu(gpu_);
+    const GpuScope scope(gpu_);
     ranker_ = std::make_unique<Ranker>(make_, options);
     layout_ = ranker_->lay_out(items);
     memory_.reserve(layout_->bytes());
@@ -31,7 +38,7 @@ class KernelVariant : public Variant {
 
   void search(Span<const Query> queries, std::size_t top, Rankings& out,
               PhaseTimes* phases) override {
-    use_gpu(gpu_);
+    const GpuScope scope(gpu_);
     ranker_->rank({*layout_, memory_.data()}, queries, top, out, phases);
   }
 

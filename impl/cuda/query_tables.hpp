@@ -20,6 +20,7 @@ struct SlotTables {
   static constexpr std::uint32_t buckets = 1U << bits;
   /// Set in a head whose bucket has more terms.
   static constexpr std::uint16_t crowded = 0x8000;
+  static_assert(max_item_terms + 1 < crowded, "a slot and that flag share a head");
 
   const std::uint16_t* heads;  ///< For each bucket, its first slot or 0.
   const std::uint16_t* next;   ///< For each slot, the next in its bucket or 0.

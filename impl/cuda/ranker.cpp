@@ -3,6 +3,23 @@
 #include <algorithm>
 
 namespace graphcode::cuda {
+namespace {
+
+/// Below this, reading uncached memory costs less than the two copies that avoid it.
+constexpr std::size_t shortest_staged_ranking = 1024;
+
+/// What set_coded() was told for the first ranking, or 0 if it is plain: the lowest bit of an entry
+/// that does not read as part of an index.
+unsigned index_bits_of(Rankings& rankings) {
+  std::uint32_t& entry = *rankings.entries(0);
+  const std::uint32_t saved = entry;
+  unsigned bit = 0;
+  for (entry = 1; entry != 0 && rankings[0][0].index != 0; entry <<= 1U) ++bit;
+  entry = saved;
+  return bit % 32;
+}
+
+}  // namespace
 
 Ranker::Ranker(const MakeKernel& make, const Options& options)
     : kernel_(make(options)), ordering_(kernel_->make_ordering(options)) {}
@@ -15,8 +32,41 @@ std::unique_ptr<Layout> Ranker::lay_out(CollectionView items) {
 
 void Ranker::rank(const Placed& placed, Span<const Query> queries, std::size_t top, Rankings& out,
                   PhaseTimes* phases) {
+  const std::size_t length = std::min(top, placed.layout.items());
+  if (pinned_is_cached_ || length < shortest_staged_ranking) {
+    return rank_in_pinned(placed, queries, length, out, phases);
+  }
+  out.reset(queries.size(), length);
+  for (std::size_t q = 0; q < queries.size(); ++q) {
+    rank_in_pinned(placed, queries.subspan(q, 1), length, staged_, phases);
+    PhaseClock clock(phases);
+    copy_out_staged(out, q);
+    clock.lap(&PhaseTimes::download);
+  }
+}
+
+/// The GPU's copy engine reads the pinned memory, so the CPU never does. The scores are spent by
+/// now, and their buffer has room.
+template <typename T>
+void Ranker::copy_through_gpu(T* heap, const T* pinned, std::size_t count) {
+  T* const device = reinterpret_cast<T*>(scores_.data());
+  upload(device, pinned, count, stream_);
+  download(heap, device, count, stream_);
+}
+
+void Ranker::copy_out_staged(Rankings& out, std::size_t query) {
+  const unsigned index_bits = index_bits_of(staged_);
+  const std::size_t scores = std::min(out.length(), std::size_t{1} << (32 - index_bits));
+  copy_through_gpu(out.entries(query), staged_.entries(0), out.length());
+  copy_through_gpu(out.scores(query), staged_.scores(0), scores);
+  wait_for(stream_);
+  if (index_bits != 0) out.set_coded(query, index_bits);
+}
+
+void Ranker::rank_in_pinned(const Placed& placed, Span<const Query> queries, std::size_t length,
+                            Rankings& out, PhaseTimes* phases) {
   const std::size_t items = placed.layout.items();
-  out.reset(queries.size(), std::min(top, items), allocate_pinned);
+  out.reset(queries.size(), length, allocate_pinned);
   if (items == 0) return;
   for (const std::size_t q : kernel_->rank_directly(placed, queries, out, phases)) {
     clock_.start(stream_, phases);
@@ -36,7 +86,8 @@ std::size_t Ranker::working_bytes() const {
 }
 
 std::size_t Ranker::host_bytes() const {
-  return kernel_->host_bytes() + ordering_->host_bytes() + tables_.host_bytes();
+  return kernel_->host_bytes() + ordering_->host_bytes() + tables_.host_bytes() +
+         staged_.length() * (sizeof(ItemIndex) + sizeof(Score));
 }
 
 std::uint64_t Ranker::estimate_working_bytes(std::size_t items) {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "impl/cuda/kernel.hpp"
+#include "impl/cuda/support/device.hpp"
 #include "impl/cuda/support/stream_clock.hpp"
 
 namespace graphcode {
@@ -27,6 +28,14 @@ class Ranker {
   static std::uint64_t estimate_working_bytes(std::size_t items);
 
  private:
+  void rank_in_pinned(const Placed& placed, Span<const Query> queries, std::size_t length,
+                      Rankings& out, PhaseTimes* phases);
+  void copy_out_staged(Rankings& out, std::size_t query);
+  template <typename T>
+  void copy_through_gpu(T* heap, const T* pinned, std::size_t count);
+
+  bool pinned_is_cached_ = cpu_caches_pinned_memory();
+  Rankings staged_;  ///< Where it is not, a long ranking passes through here.
   std::unique_ptr<Kernel> kernel_;
   std::unique_ptr<Ordering> ordering_;
   QueryTables tables_;

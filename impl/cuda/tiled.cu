@@ -1,4 +1,4 @@
-// A thread scores an item, with the query and the items staged through shared memory in tiles.
+// One thread per item, which remembers where terms are and stages them in shared memory.
 //
 // The query's matrix is taken in tiles of 32 by 32 cells, and empty ones are passed over. For a
 // tile, each thread finds the places of its row and column terms in the thread's item, while the

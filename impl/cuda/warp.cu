@@ -1,10 +1,10 @@
-// A warp scores an item: coalesced reads and a shuffle reduction.
+// One warp per item, which walks the query's edge list.
 //
 // Each lane takes one of the item's terms and compares it with all of the query's, and then one of
 // the query's edges. An item's dictionary is read once, its matrix only where the query has an edge
 // between two shared terms. Items of unequal size no longer make lanes wait for each other.
 #include "impl/catalog.hpp"
-#include "impl/cuda/team_score.cuh"
+#include "impl/cuda/cooperative_score.cuh"
 
 namespace graphcode {
 namespace cuda {
@@ -21,7 +21,7 @@ class WarpKernel : public DenseKernel {
   explicit WarpKernel(const Options& options) : launcher_(score_by_warp, options) {}
 
   void launch(const ScoreJob& job, cudaStream_t stream) override {
-    const std::size_t warp_bytes = team_places(job.query) * sizeof(std::uint16_t);
+    const std::size_t warp_bytes = places_per_item(job.query) * sizeof(std::uint16_t);
     launcher_(launcher_.warp_per_item(job.last - job.first, 0, warp_bytes), stream, job);
   }
 

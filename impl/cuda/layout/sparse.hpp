@@ -26,6 +26,9 @@ struct NarrowEdge {
   }
 };
 
+static_assert(max_item_terms <= 1U << 12U && NarrowEdge::largest_type < 1U << 6U,
+              "two places and a type share a NarrowEdge");
+
 /// For collections with a larger type.
 struct WideEdge {
   std::uint32_t offsets;
@@ -38,6 +41,8 @@ struct WideEdge {
   GRAPHCODE_HOST_DEVICE std::uint32_t to_offset() const { return offsets >> 16U; }
   GRAPHCODE_HOST_DEVICE bool has_type(std::uint32_t type) const { return cell == type; }
 };
+
+static_assert(2 * max_item_terms <= 1U << 16U, "two offsets share a word of a WideEdge");
 
 class SparseLayout : public RecordLayout {
  public:

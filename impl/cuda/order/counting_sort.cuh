@@ -1,7 +1,7 @@
-// The counting sort's three kernels, each of CountingSort::threads threads a block:
-//   group_chunks   a block a chunk: groups its items by score, keeping their order, into runs
-//   place_runs     a block a code: gives each of its runs a first rank
-//   write_runs     a block a chunk: writes its runs straight into the ranking in host memory
+// The counting sort's three kernels, each of CountingSort::threads threads per block:
+//   group_chunks   one block per chunk: groups its items by score, keeping their order, into runs
+//   place_runs     one block per code: gives each of its runs a first rank
+//   write_runs     one block per chunk: writes its runs straight into the ranking in host memory
 // They are in a header because cuda/dynamic launches copies of its own from the device.
 #pragma once
 
@@ -17,6 +17,8 @@ constexpr unsigned warps = threads / warp_size;
 constexpr unsigned chunk_items = CountingSort::chunk_items;
 constexpr unsigned items_per_thread = chunk_items / threads;
 constexpr std::uint32_t no_slot = 0xFFFF;
+static_assert(threads < no_slot && chunk_items <= 0xFFFF && CountingSort::most_codes <= 0xFFFF,
+              "slots, codes and places in a chunk take 16 bits each");
 
 /// The key's slot in a table whose size is a power of two, or no_slot if the table is crowded.
 __device__ inline std::uint32_t insert(unsigned long long* table, std::uint32_t size,
@@ -167,7 +169,7 @@ static __global__ void __launch_bounds__(threads) write_runs(CountingSort sort) 
   __shared__ uint4 grouped[threads];
   __shared__ Run runs[threads];
   __shared__ std::uint32_t starts[threads];
-  static_assert(sizeof(grouped) == chunk_items * sizeof(std::uint16_t), "a load a thread");
+  static_assert(sizeof(grouped) == chunk_items * sizeof(std::uint16_t), "one load per thread");
   if (*sort.overflow != 0) {
     if (thread_in_grid() == 0) *sort.out_overflow = 1;
     return;

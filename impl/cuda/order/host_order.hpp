@@ -30,7 +30,7 @@ class HostOrder : public Ordering {
   std::size_t host_bytes() const override { return scores_.size() * bytes_per_item; }
 
  private:
-  PinnedBuffer<Score> scores_;
+  DownloadBuffer<Score> scores_;
   std::vector<Hit> hits_;
 };
 

@@ -1,5 +1,7 @@
 #include "impl/cuda/support/device.hpp"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 
 #include "graphcode/errors.hpp"
@@ -9,11 +11,25 @@ namespace graphcode::cuda {
 namespace {
 
 std::size_t attribute(cudaDeviceAttr which) {
-  int gpu = 0;
   int value = 0;
-  check(cudaGetDevice(&gpu), "finding the current GPU");
-  check(cudaDeviceGetAttribute(&value, which, gpu), "reading the GPU's limits");
+  check(cudaDeviceGetAttribute(&value, which, static_cast<int>(current_gpu())),
+        "reading the GPU's limits");
   return static_cast<std::size_t>(value);
+}
+
+/// The driver is looked up, not linked, so that the program starts on a machine without one.
+template <typename Argument>
+auto driver_function(const char* name) {
+  static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY);
+  return reinterpret_cast<int (*)(Argument)>(driver == nullptr ? nullptr : dlsym(driver, name));
+}
+
+/// Null if the thread has no GPU yet. The runtime would answer GPU 0, and going back to that would
+/// take hundreds of megabytes on a GPU that nobody chose.
+void* current_context() {
+  static const auto get = driver_function<void**>("cuCtxGetCurrent");
+  void* context = nullptr;
+  return get != nullptr && get(&context) == 0 ? context : nullptr;
 }
 
 }  // namespace
@@ -42,6 +58,35 @@ void use_gpu(unsigned gpu) {
                       std::to_string(count) + ", numbered from 0");
   }
   check(cudaSetDevice(static_cast<int>(gpu)), "choosing the GPU");
+}
+
+unsigned current_gpu() {
+  int gpu = 0;
+  check(cudaGetDevice(&gpu), "finding the current GPU");
+  return static_cast<unsigned>(gpu);
+}
+
+GpuScope::GpuScope(unsigned gpu) : earlier_context_(current_context()) { use_gpu(gpu); }
+
+GpuScope::GpuScope(unsigned gpu, std::nothrow_t /*tag*/) noexcept
+    : earlier_context_(current_context()) {
+  check_later(cudaSetDevice(static_cast<int>(gpu)));
+}
+
+GpuScope::~GpuScope() {
+  static const auto set = driver_function<void*>("cuCtxSetCurrent");
+  if (earlier_context_ != nullptr && earlier_context_ != current_context()) set(earlier_context_);
+}
+
+bool cpu_caches_pinned_memory() {
+#ifdef GRAPHCODE_CUDA_FALLBACK
+  return false;
+#else
+  return attribute(cudaDevAttrIntegrated) == 0 ||
+         attribute(cudaDevAttrComputeCapabilityMajor) * 10 +
+                 attribute(cudaDevAttrComputeCapabilityMinor) >=
+             72;
+#endif
 }
 
 DeviceLimits device_limits() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <new>
 #include <string>
 
 namespace graphcode {
@@ -22,7 +23,29 @@ unsigned gpu_count();
 /// Makes this GPU the calling thread's. Throws Unsupported if there is no such GPU.
 void use_gpu(unsigned gpu);
 
+unsigned current_gpu();
+
+/// Makes a GPU the calling thread's for a while, and then gives the thread back the one that it
+/// had, which the caller's own CUDA code, or PyTorch, relies on.
+class GpuScope {
+ public:
+  /// Throws as use_gpu() does.
+  explicit GpuScope(unsigned gpu);
+  /// For destructors.
+  GpuScope(unsigned gpu, std::nothrow_t /*tag*/) noexcept;
+  GpuScope(const GpuScope&) = delete;
+  GpuScope& operator=(const GpuScope&) = delete;
+  ~GpuScope();
+
+ private:
+  void* earlier_context_;
+};
+
 DeviceLimits device_limits();
+
+/// False on a Tegra below compute capability 7.2, such as the Jetson Nano. There every read of
+/// pinned memory by the CPU goes to the memory chips.
+bool cpu_caches_pinned_memory();
 
 std::size_t free_device_bytes();
 

@@ -14,6 +14,9 @@ std::shared_ptr<void> allocate_on_device(std::size_t bytes);
 /// Page-locked host memory, which kernels on any GPU can address by the same pointer.
 std::shared_ptr<void> allocate_pinned(std::size_t bytes);
 
+/// Host memory that download() fills and the CPU then reads: pinned, unless that is slow to read.
+std::shared_ptr<void> allocate_for_download(std::size_t bytes);
+
 /// An array that only grows. Growing does not keep the content.
 template <typename T, std::shared_ptr<void> (*Allocate)(std::size_t)>
 class Buffer {
@@ -46,6 +49,8 @@ template <typename T>
 using DeviceBuffer = Buffer<T, allocate_on_device>;
 template <typename T>
 using PinnedBuffer = Buffer<T, allocate_pinned>;
+template <typename T>
+using DownloadBuffer = Buffer<T, allocate_for_download>;
 
 template <typename T>
 void upload(T* device, const T* host, std::size_t count, cudaStream_t stream) {
