@@ -46,7 +46,7 @@ std::string json_text(Json value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-const Json& member(const Json& object, const std::string& key) {
+const Json& member(const Json& object, const char* key) {
   static const Json null;
   const auto found = object.find(key);
   return found == object.end() ? null : *found;

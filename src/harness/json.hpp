@@ -18,7 +18,7 @@ Json parse_json(const std::string& text);
 std::string json_text(Json value, int indent = -1);
 
 /// Null if `object` lacks the key, or is no object.
-const Json& member(const Json& object, const std::string& key);
+const Json& member(const Json& object, const char* key);
 
 /// Throws InputError unless the value is a whole number from 0 up.
 std::uint64_t count_of(const Json& value);

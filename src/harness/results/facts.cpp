@@ -74,7 +74,8 @@ std::string difference(const std::string& path, const Json& recorded, const Json
     for (const auto& part : object->items()) {
       const std::string& key = part.key();
       if (may_change(key)) continue;
-      std::string found = difference(path + "." + key, member(recorded, key), member(current, key));
+      std::string found =
+          difference(path + "." + key, member(recorded, key.c_str()), member(current, key.c_str()));
       if (!found.empty()) return found;
     }
   }
