@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <random>
 
 #include "io/gc_file.hpp"
