@@ -35,8 +35,7 @@ fs::path bundled_folder() {
   std::error_code error;
   const fs::path above = fs::path(program_path()).parent_path().parent_path();
   for (const fs::path& folder :
-       {above / "share/graphcode/configs", above / "configs",
-        above.parent_path() / "configs"}) {
+       {above / "share/graphcode/configs", above / "configs", above.parent_path() / "configs"}) {
     if (fs::is_directory(folder, error)) return folder;
   }
   return {};
