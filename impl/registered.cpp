@@ -9,11 +9,11 @@
 namespace graphcode {
 namespace {
 
-std::mutex added_mutex;
+std::mutex known_mutex;
 
-Registry& added_variants() {
-  static Registry added;
-  return added;
+Registry& known_variants() {
+  static Registry known = builtin_variants();
+  return known;
 }
 
 /// A name becomes a pattern in configs, a cell in tables and a label in figures.
@@ -26,10 +26,8 @@ bool is_variant_name(const std::string& name) {
 }  // namespace
 
 Registry registered_variants() {
-  Registry variants = builtin_variants();
-  const std::lock_guard<std::mutex> lock(added_mutex);
-  variants.insert(variants.end(), added_variants().begin(), added_variants().end());
-  return variants;
+  const std::lock_guard<std::mutex> lock(known_mutex);
+  return known_variants();
 }
 
 void register_variant(VariantInfo variant) {
@@ -38,15 +36,16 @@ void register_variant(VariantInfo variant) {
                      "' cannot name a variant: write family/idea, such as mine/sorted, in "
                      "lower-case letters, digits, '-' and '_'");
   }
-  if (find_variant(builtin_variants(), variant.name) != nullptr) {
+  const VariantInfo* const built_in = find_variant(builtin_variants(), variant.name);
+  if (built_in != nullptr && built_in->make) {
     throw UsageError(variant.name + " is a built-in variant; choose another name");
   }
   if (!variant.make) throw UsageError(variant.name + " has no `make` function");
-  const std::lock_guard<std::mutex> lock(added_mutex);
-  Registry& added = added_variants();
+  const std::lock_guard<std::mutex> lock(known_mutex);
+  Registry& known = known_variants();
   const auto is_older = [&](const VariantInfo& other) { return other.name == variant.name; };
-  added.erase(std::remove_if(added.begin(), added.end(), is_older), added.end());
-  added.push_back(std::move(variant));
+  known.erase(std::remove_if(known.begin(), known.end(), is_older), known.end());
+  known.push_back(std::move(variant));
 }
 
 }  // namespace graphcode

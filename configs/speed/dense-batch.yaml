@@ -1,10 +1,11 @@
-# The top 10 for a batch of queries. The slower variants take fewer of them.
+# The top 10 for a batch of queries, where every item ties on its terms, so nothing can be pruned.
+# The slower variants take fewer of the queries.
 dataset: {generate: dense, items: 10000, seed: 1}
 queries: 1000
 batch: all
 top: 10
 variants:
-  - {name: [cuda/cusparse, cuda/sparse], queries: 200}
+  - {name: [cuda/cusparse, cuda/sparse, python/torch], queries: 256}
   - cuda/index
   - {name: openmp/index, queries: 64}
 baseline: cuda/cusparse

@@ -1,4 +1,4 @@
-# The latency of one query where every item ties on its terms, so nothing can be pruned.
+# The time for one query, where every item ties on its terms, so nothing can be pruned.
 dataset: {generate: dense, items: 10000, seed: 1}
 queries: 200
 top: [10, 100, all]
@@ -6,7 +6,11 @@ variants:
   - cuda/cusparse
   - cuda/sparse
   - cuda/index
-  - {name: [sequential/index, openmp/index], top: 10, queries: 10}
+  - {name: [cuda/resident, python/torch], top: 10}
+  - {name: openmp/index, top: 10}
+  - {name: sequential/index, top: 10, queries: 10}
+  - {name: python/scipy, top: 10, queries: 1, repetitions: 1, time_limit: 10}
 baseline: cuda/cusparse
+phases: false
 repetitions: 6
 time_limit: 5

@@ -1,13 +1,13 @@
-# The top 10 for a batch of queries. The slower variants take fewer of them.
+# The top 10 for a batch of queries, at the size of the Washington Post archive.
+# The slower variants take fewer of the queries.
 dataset: {generate: wapo, items: 728618, seed: 1}
 queries: 50000
 batch: all
 top: 10
 variants:
-  - {name: [cuda/cusparse, cuda/sparse], queries: 200}
+  - {name: [cuda/cusparse, cuda/sparse, python/torch], queries: 256}
   - cuda/index
-  - {name: [sequential/index, openmp/index, tbb/index], queries: 2048, time_limit: 8}
-  - {name: [sequential/sparse, openmp/sparse, tbb/sparse], queries: 8, time_limit: 8}
+  - {name: [sequential/index, openmp/index, tbb/index], queries: 2048}
 baseline: cuda/cusparse
 phases: false
 repetitions: 6

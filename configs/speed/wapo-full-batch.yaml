@@ -1,10 +1,11 @@
-# The top 10 for a batch of queries. The slower variants take fewer of them.
+# The top 10 for a batch of queries, on articles that keep their common words.
+# The slower variants take fewer of the queries.
 dataset: {generate: wapo-full, items: 100000, seed: 1}
 queries: 50000
 batch: all
 top: 10
 variants:
-  - {name: [cuda/cusparse, cuda/sparse], queries: 200}
+  - {name: [cuda/cusparse, cuda/sparse, python/torch], queries: 256}
   - cuda/index
   - {name: openmp/index, queries: 2048}
 baseline: cuda/cusparse

@@ -9,5 +9,6 @@ variants:
   - cuda/cusparse
   - cuda/sparse
   - cuda/index
+  - cuda/resident
 repetitions: 10
 time_limit: 20

@@ -1,4 +1,4 @@
-# The latency of one query, beside the cuSPARSE peer, at the size of the archive.
+# The time for one query, at the size of the Washington Post archive.
 dataset: {generate: wapo, items: 728618, seed: 1}
 queries: 200
 top: [10, 100, all]
@@ -6,7 +6,10 @@ variants:
   - cuda/cusparse
   - cuda/sparse
   - cuda/index
+  - {name: [cuda/resident, python/torch], top: 10}
   - {name: [sequential/index, openmp/index], top: 10}
+  - {name: python/scipy, top: 10, repetitions: 1, time_limit: 20}
 baseline: cuda/cusparse
+phases: false
 repetitions: 6
 time_limit: 5

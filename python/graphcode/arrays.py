@@ -66,7 +66,7 @@ class Arrays:
     def edge_keys(self) -> NDArray[np.int64]:
         """For each edge, `from * vocabulary_size + to` in term ids. Equal keys are shared edges."""
         starts = np.repeat(self.term_offsets[:-1], np.diff(self.edge_offsets))
-        keys = self.terms[starts + self.edges[:, 0]].astype(np.int64)
+        keys: NDArray[np.int64] = self.terms[starts + self.edges[:, 0]].astype(np.int64)
         keys *= self.vocabulary_size
         keys += self.terms[starts + self.edges[:, 1]]
         return keys

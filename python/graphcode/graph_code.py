@@ -43,7 +43,7 @@ def _type_number(value: Any, types: Mapping[Any, int] | None, owner: str) -> int
     # Graphs that were read from files often hold their numbers as text.
     if isinstance(number, str) and number.isascii() and number.isdigit():
         number = int(number)
-    if not isinstance(number, (int, float, np.number)) or number % 1 != 0:
+    if not isinstance(number, (int, float, np.integer, np.floating)) or number % 1 != 0:
         raise InputError(
             f"{owner} has the type {value!r}; give it a number, as in types={{{value!r}: 2}}"
         )

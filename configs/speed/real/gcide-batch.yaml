@@ -1,0 +1,16 @@
+# The top 10 for a batch of queries, on the entries of the GCIDE dictionary.
+# The slower variants take fewer of the queries.
+# First: datasets/fetch gcide
+dataset: ../../../datasets/gcide.gcpack
+queries: 20000
+batch: all
+top: 10
+variants:
+  - {name: [cuda/cusparse, cuda/sparse, python/torch], queries: 256}
+  - cuda/index
+  - {name: sequential/index, queries: 2048}
+  - openmp/index
+baseline: cuda/cusparse
+phases: false
+repetitions: 6
+time_limit: 5

@@ -1,0 +1,16 @@
+# The top 10 for a batch of queries, on Reuters news stories.
+# The slower variants take fewer of the queries.
+# First: datasets/fetch reuters
+dataset: ../../../datasets/reuters.gcpack
+queries: all
+batch: all
+top: 10
+variants:
+  - {name: [cuda/cusparse, cuda/sparse, python/torch], queries: 256}
+  - cuda/index
+  - sequential/index
+  - openmp/index
+baseline: cuda/cusparse
+phases: false
+repetitions: 6
+time_limit: 5

@@ -1,0 +1,15 @@
+# The time for one query, on Reuters news stories.
+# First: datasets/fetch reuters
+dataset: ../../../datasets/reuters.gcpack
+queries: 200
+top: [10, 100, all]
+variants:
+  - cuda/cusparse
+  - cuda/sparse
+  - cuda/index
+  - {name: [cuda/resident, python/torch], top: 10}
+  - {name: [sequential/index, openmp/index, python/scipy], top: 10}
+baseline: cuda/cusparse
+phases: false
+repetitions: 6
+time_limit: 5
