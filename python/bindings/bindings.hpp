@@ -16,7 +16,11 @@ class Items {
   explicit Items(Dataset dataset) : dataset_(std::move(dataset)) {}
 
   const Dataset& dataset() const { return dataset_; }
-  const Collection& collection() const { return dataset_.collection; }
+  /// A notebook may live long enough to see its pack overwritten, and must not read it then.
+  const Collection& collection() const {
+    check_unchanged(dataset_.collection);
+    return dataset_.collection;
+  }
   /// The index of the first item of that name, or -1.
   std::int64_t find(const std::string& name);
 

@@ -120,12 +120,13 @@ nb::tuple read_text(const Items& items, const std::string& words, const std::str
 }  // namespace
 
 std::int64_t Items::find(const std::string& name) {
+  const StringTable& names = collection().names();
   const auto name_of = [&](ItemIndex item) {
-    const Span<const char> bytes = collection().names().view(item);
+    const Span<const char> bytes = names.view(item);
     return std::string_view(bytes.data(), bytes.size());
   };
-  if (by_name_.size() != collection().size()) {
-    by_name_.resize(collection().size());
+  if (by_name_.size() != names.size()) {
+    by_name_.resize(names.size());
     std::iota(by_name_.begin(), by_name_.end(), 0);
     const auto is_before = [&](ItemIndex a, ItemIndex b) { return name_of(a) < name_of(b); };
     if (!std::is_sorted(by_name_.begin(), by_name_.end(), is_before)) {
@@ -140,7 +141,7 @@ std::int64_t Items::find(const std::string& name) {
 void bind_items(nb::module_& module) {
   using Places = ArrayIn<std::int64_t, 1>;
   nb::class_<Items>(module, "Items")
-      .def("__len__", [](const Items& self) { return self.collection().size(); })
+      .def("__len__", [](const Items& self) { return self.dataset().collection.size(); })
       .def("find", &Items::find)
       .def("names", [](const Items& self,
                        const Places& at) { return strings_at(self.collection().names(), at); })

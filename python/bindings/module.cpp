@@ -3,6 +3,7 @@
 #include "graphcode/errors.hpp"
 #include "graphcode/program.hpp"
 #include "graphcode/run.hpp"
+#include "io/signals.hpp"
 #include "python/bindings/bindings.hpp"
 
 namespace graphcode::python {
@@ -62,6 +63,7 @@ NB_MODULE(_core, module) {
   // Variants' classes are kept until the end, and with them whatever their modules hold.
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate_error);
+  graphcode::explain_crashes_on_changed_packs();
   bind_items(module);
   bind_searcher(module);
   bind_variants(module);

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/parallel.hpp"
+#include "core/printable.hpp"
 #include "graphcode/errors.hpp"
 #include "machine/host.hpp"
 
@@ -41,6 +42,14 @@ std::vector<const VariantInfo*> eligible_variants(const Registry& registry,
                                                   const Settings& settings) {
   const bool is_automatic = pattern == "auto";
   const auto named = matching_variants(registry, is_automatic ? "*" : pattern);
+  const auto keeps_index = [](const VariantInfo* variant) {
+    return std::any_of(variant->options.begin(), variant->options.end(),
+                       [](const OptionSpec& spec) { return spec.name == "index"; });
+  };
+  if (settings.values.count("index") != 0 &&
+      std::none_of(named.begin(), named.end(), keeps_index)) {
+    throw UsageError(printable(pattern) + " has no index to keep in a file; openmp/index has one");
+  }
   if (!is_automatic) check_settings(registry, named, settings);
   std::vector<const VariantInfo*> variants;
   for (const VariantInfo* variant : named) {

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "core/parallel.hpp"
+#include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
 #include "search/choice.hpp"
 #include "search/queries.hpp"
@@ -41,6 +42,14 @@ struct Searcher::State {
   search::Chosen chosen;
   std::mutex turn;
   Rankings single;  ///< Kept between calls, because pinned memory is slow to allocate.
+
+  /// The caller holds `turn`. A pack that was overwritten meanwhile voids the answer.
+  void search(Span<const Query> queries, std::size_t top, Rankings& out,
+              PhaseTimes* phases = nullptr) const {
+    check_unchanged(items);
+    chosen.variant->search(queries, top, out, phases);
+    check_unchanged(items);
+  }
 };
 
 void SearcherOptions::check(const Registry& variants) const {
@@ -50,6 +59,7 @@ void SearcherOptions::check(const Registry& variants) const {
 Searcher::Searcher(Collection items, const SearcherOptions& options, const Registry& variants)
     : state_(std::make_shared<State>()) {
   state_->items = std::move(items);
+  check_unchanged(state_->items);
   const search::Settings settings = search::settings_of(options);
   const auto order =
       search::fastest_first(search::eligible_variants(variants, options.variant, settings),
@@ -70,7 +80,7 @@ std::vector<Hit> Searcher::search(const Query& query, std::size_t top) const {
   check_top(top);
   search::check_query(query, collection());
   const std::lock_guard<std::mutex> lock(state_->turn);
-  state_->chosen.variant->search({&query, 1}, top, state_->single, nullptr);
+  state_->search({&query, 1}, top, state_->single);
   return state_->single[0].hits();
 }
 
@@ -81,7 +91,7 @@ void Searcher::search(Span<const Query> queries, std::size_t top, Rankings& out,
     for (std::size_t i = from; i < to; ++i) search::check_query(queries[i], collection());
   });
   const std::lock_guard<std::mutex> lock(state_->turn);
-  state_->chosen.variant->search(queries, top, out, phases);
+  state_->search(queries, top, out, phases);
 }
 
 void Searcher::search_each(CollectionView queries, std::size_t top, const RankingSink& sink,
@@ -94,6 +104,7 @@ void Searcher::search_each(CollectionView queries, std::size_t top, const Rankin
   std::future<void> sinking;  // Declared last, so that an exception waits for it first.
   for (std::size_t first = 0, size = 1, turn = 0; first < queries.size(); ++turn) {
     const auto start = std::chrono::steady_clock::now();
+    check_unchanged(queries.collection());
     const CollectionView items = next_batch(queries, first, size);
     batch.resize(items.size());
     parallel_ranges(items.size(), queries_per_task, [&](std::size_t from, std::size_t to) {
@@ -104,7 +115,7 @@ void Searcher::search_each(CollectionView queries, std::size_t top, const Rankin
     Rankings& rankings = buffers[turn % 2];
     {
       const std::lock_guard<std::mutex> lock(state_->turn);
-      state_->chosen.variant->search(batch, top, rankings, nullptr);
+      state_->search(batch, top, rankings);
     }
     if (std::chrono::steady_clock::now() - start < quick_batch) size = std::min(2 * size, largest);
 
@@ -114,6 +125,7 @@ void Searcher::search_each(CollectionView queries, std::size_t top, const Rankin
     if (progress) progress(first, queries.size());
   }
   if (sinking.valid()) sinking.get();
+  check_unchanged(queries.collection());
 }
 
 Rankings Searcher::knn(std::size_t top, const ProgressCallback& progress) const {

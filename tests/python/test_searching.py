@@ -148,3 +148,29 @@ def test_importing_under_omp_proc_bind_keeps_every_core(python, monkeypatch):
     monkeypatch.setenv("OMP_PROC_BIND", "true")
     script = "from os import sched_getaffinity as f; a = f(0); import graphcode; print(a == f(0))"
     assert python("-c", script).communicate()[0] == "True\n"
+
+
+def test_a_pack_that_was_overwritten_raises_rather_than_answers(articles, tmp_path):
+    articles.save(tmp_path / "a.gcpack")
+    items = gc.load(tmp_path / "a.gcpack")
+    searcher, query = gc.Searcher(items, "sequential/sparse"), items[250]
+    (tmp_path / "a.gcpack").write_bytes(b"short")
+    for use in (
+        lambda: searcher.search(query),
+        searcher.knn,
+        lambda: query.dictionary,
+        lambda: items.names,
+        lambda: gc.Searcher(items),
+    ):
+        with pytest.raises(gc.InputError, match=r"a\.gcpack"):
+            use()
+
+
+def test_a_saved_index_serves_the_next_searcher(articles, tmp_path):
+    file = tmp_path / "articles.index"
+    expected = gc.Searcher(articles, index=file).knn().items
+    written = file.stat().st_mtime_ns
+    assert np.array_equal(gc.Searcher(articles, index=file).knn().items, expected)
+    assert file.stat().st_mtime_ns == written
+    with pytest.raises(gc.UsageError, match="has no index to keep"):
+        gc.Searcher(articles, "sequential/sparse", index=file)
