@@ -148,7 +148,7 @@ void IndexSearcher::rescore(Pending& pending, Team& team) {
     for (const Candidate candidate : some) {
       const Item item = items_[candidate.item];
       prefetch(item.terms.data(), item.terms.size());
-      prefetch(item.edges.data(), std::min<std::size_t>(item.edges.size(), 64));
+      prefetch(item.edges.data(), item.edges.size());
     }
     for (const Candidate candidate : some) {
       pending.hits[thread].offer(

@@ -7,21 +7,16 @@
 namespace graphcode::cpu {
 namespace {
 
-/// The first edge whose row is not below `row`. The search widens from `guess`, so a good guess
-/// touches few cache lines.
-const Edge* find_row(Span<const Edge> edges, std::size_t guess, std::uint32_t row) {
-  std::size_t first = guess;
-  std::size_t last = guess;
-  for (std::size_t step = 8; first > 0 && edges[first - 1].from >= row; step *= 2) {
-    last = first;
-    first -= std::min(first, step);
+/// Sets each of `starts` to the first edge of its row, or of the next one that has edges. The
+/// binary searches go in step and without branches, so their cache misses overlap.
+void find_rows(Span<const Edge> edges, Span<const std::uint32_t> rows, std::uint32_t* starts) {
+  std::fill_n(starts, rows.size(), 0);
+  for (auto count = static_cast<std::uint32_t>(edges.size()); count > 0; count /= 2) {
+    const std::uint32_t half = count - count / 2;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      starts[i] += half * static_cast<std::uint32_t>(edges[starts[i] + half - 1].from < rows[i]);
+    }
   }
-  for (std::size_t step = 8; last < edges.size() && edges[last].from < row; step *= 2) {
-    first = last;
-    last = std::min(edges.size(), last + step);
-  }
-  return std::partition_point(edges.data() + first, edges.data() + last,
-                              [row](const Edge& edge) { return edge.from < row; });
 }
 
 }  // namespace
@@ -74,6 +69,7 @@ bool QueryTables::links_to_any(Slot from, const bool* shared) const {
 Score QueryTables::score_item(const Item& item, const simd::Kernels& kernels) const {
   // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): only what is used is cleared.
   std::array<std::uint32_t, max_item_terms + simd::step> places;
+  std::array<std::uint32_t, max_item_terms> starts;
   std::array<Slot, max_item_terms> slots;
   std::array<bool, max_item_terms + 1> shared;
   // NOLINTEND(cppcoreguidelines-pro-type-member-init)
@@ -89,24 +85,22 @@ Score QueryTables::score_item(const Item& item, const simd::Kernels& kernels) co
     total += static_cast<Score>(slot != 0) * one_term;
   }
   const Span<const Edge> edges = item.edges;
-  // Finding a row costs as much as scoring a few dozen edges.
-  if (edges.size() <= passed.size() * 16) return total + score_edges(edges, slots.data());
+  // Finding a row costs about as much as scoring a dozen edges.
+  if (edges.size() <= passed.size() * 12) return total + score_edges(edges, slots.data());
 
-  // Rows are taken to be equally long. All guesses are prefetched before the first is read.
-  const std::uint32_t first_row = edges[0].from;
-  const std::uint32_t rows = edges[edges.size() - 1].from - first_row + 1;
-  const auto guess = [&](std::uint32_t row) { return edges.size() * (row - first_row) / rows; };
-  std::size_t wanted = 0;
+  std::size_t rows = 0;
   for (const std::uint32_t row : passed) {
-    if (slots[row] == 0 || row - first_row >= rows || !links_to_any(slots[row], shared.data()))
-      continue;
-    __builtin_prefetch(&edges[guess(row)]);
-    places[wanted++] = row;
+    const bool among_edges = row >= edges[0].from && row <= edges[edges.size() - 1].from;
+    if (among_edges && slots[row] != 0 && links_to_any(slots[row], shared.data()))
+      places[rows++] = row;
   }
-  for (const std::uint32_t row : passed.subspan(0, wanted)) {
-    const Edge* edge = find_row(edges, guess(row), row);
-    for (; edge != edges.end() && edge->from == row; ++edge)
-      total += score_edge(*edge, slots.data());
+  find_rows(edges, passed.subspan(0, rows), starts.data());
+  for (std::size_t i = 0; i < rows; ++i) {
+    const std::uint32_t row = places[i];
+    const Cell* const wanted = &cells_[slots[row] * side_];
+    for (const Edge* edge = &edges[starts[i]]; edge != edges.end() && edge->from == row; ++edge) {
+      total += score_of(wanted[slots[edge->to]], *edge);
+    }
   }
   return total;
 }

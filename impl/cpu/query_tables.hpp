@@ -50,8 +50,7 @@ class QueryTables {
 
   /// What an item's edge earns, given the slots of the item's terms.
   Score score_edge(const Edge& edge, const Slot* slots) const {
-    const Cell wanted = cells_[slots[edge.from] * side_ + slots[edge.to]];
-    return static_cast<Score>(wanted != 0) * one_edge + static_cast<Score>(wanted == edge.type);
+    return score_of(cells_[slots[edge.from] * side_ + slots[edge.to]], edge);
   }
   Score score_edges(Span<const Edge> edges, const Slot* slots) const;
   /// Reads only the rows of the item's edges in which something can match. `item.edges` may be any
@@ -59,6 +58,9 @@ class QueryTables {
   Score score_item(const Item& item, const simd::Kernels& kernels) const;
 
  private:
+  static Score score_of(Cell wanted, const Edge& edge) {
+    return static_cast<Score>(wanted != 0) * one_edge + static_cast<Score>(wanted == edge.type);
+  }
   bool links_to_any(Slot from, const bool* shared) const;
 
   TermTables terms_;
