@@ -66,6 +66,10 @@ Registry cuda_entries() {
       entry("cuda/index",
             "An inverted index: touches only what the query shares, and prunes a top k exactly",
             {index::tile_option()}),
+      entry("cuda/resident",
+            "The inverted index, with a kernel that stays on the GPU and takes queries from a "
+            "mailbox",
+            {index::tile_option()}),
       entry("cuda/cusparse", "The peer: every score from one cuSPARSE product", {}),
   };
   for (VariantInfo& info : entries) {

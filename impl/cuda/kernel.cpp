@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "impl/cuda/kernel_source.hpp"
 #include "impl/cuda/layout/records.hpp"
 #include "impl/cuda/options.hpp"
 #include "impl/cuda/order/counting_order.hpp"
@@ -14,7 +15,7 @@
 namespace graphcode::cuda {
 namespace {
 
-class KernelVariant : public Variant {
+class KernelVariant : public Variant, public KernelSource {
  public:
   explicit KernelVariant(MakeKernel make) : make_(std::move(make)) {}
   /// The thread that destroys it may have another GPU, or none.
@@ -25,7 +26,7 @@ class KernelVariant : public Variant {
     layout_.reset();
   }
 
-  const MakeKernel& kernel_maker() const { return make_; }
+  MakeKernel kernel_maker() const override { return make_; }
 
   void prepare(CollectionView items, const Options& options) override {
     gpu_ = chosen_gpu(options);
@@ -103,7 +104,7 @@ VariantInfo kernel_variant(std::string name, std::string idea, std::vector<Optio
 
 MakeKernel kernel_of(const VariantInfo& info) {
   const std::unique_ptr<Variant> variant = info.make ? info.make() : nullptr;
-  const auto* const ours = dynamic_cast<const KernelVariant*>(variant.get());
+  const auto* const ours = dynamic_cast<const KernelSource*>(variant.get());
   return ours == nullptr ? MakeKernel() : ours->kernel_maker();
 }
 

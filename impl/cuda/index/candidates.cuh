@@ -1,59 +1,161 @@
-// The items that a block holds for the top k: those with enough shared terms so far.
+// The threshold, and the items that reach it.
+//
+// Shared terms decide a ranking first. If k different items share at least t terms with the query,
+// no item with fewer is in the top k, so t is a threshold. The items that reach it are candidates.
 #pragma once
 
-#include "impl/cuda/index/slice.cuh"
+#include "impl/cuda/index/routing.hpp"
+#include "impl/cuda/index/term_index.hpp"
 #include "impl/cuda/support/threads.cuh"
 
 namespace graphcode {
 namespace cuda {
 
-struct Candidates {
-  static constexpr std::uint32_t capacity = 1024;
+struct QueryView {
+  const TermId* terms;
+  const Edge* edges;
+  std::uint32_t term_count;
+  std::uint32_t edge_count;
+};
 
-  ItemIndex items[capacity];
-  std::uint16_t terms[capacity];
-  std::uint32_t offered;        ///< May pass the capacity.
-  std::uint32_t complete_from;  ///< See RangeResult.
+/// How many different items are known to reach each count. Leaving an item out, or noting too low a
+/// count, can only lower the threshold.
+struct Histogram {
+  static constexpr std::uint32_t largest = 1023;
 
-  __device__ std::uint32_t size() const { return offered < capacity ? offered : capacity; }
+  std::uint32_t items[largest + 1];
 
-  /// Takes the items of a mask, whose bit 0 is `first_item`.
-  template <unsigned Planes>
-  __device__ void offer(std::uint32_t mask, ItemIndex first_item, const Slice<Planes>& counts,
-                        std::uint32_t everywhere) {
-    std::uint32_t place = atomicAdd(&offered, __popc(mask));
-    for (; mask != 0 && place < capacity; mask &= mask - 1, ++place) {
-      items[place] = first_item + __ffs(static_cast<int>(mask)) - 1;
-      terms[place] = static_cast<std::uint16_t>(everywhere + counts.largest(mask & (0U - mask)));
-    }
-    if (mask != 0) atomicMax(&complete_from, everywhere + counts.largest(mask) + 1);
+  __device__ static std::uint32_t bin_of(std::uint32_t count) {
+    return count < largest ? count : largest;
   }
+  __device__ void clear(std::uint32_t most) {
+    for (std::uint32_t i = threadIdx.x; i <= bin_of(most); i += blockDim.x) items[i] = 0;
+  }
+  __device__ void note(std::uint32_t count) { atomicAdd(items + bin_of(count), 1); }
 
-  /// Every thread calls it.
-  template <unsigned Threads>
-  __device__ void drop_below(std::uint32_t least) {
-    constexpr unsigned own = capacity / Threads;
-    ItemIndex own_items[own];
-    std::uint16_t own_terms[own];
-    const std::uint32_t held = size();
-#pragma unroll
-    for (unsigned i = 0; i < own; ++i) {
-      own_items[i] = items[i * Threads + threadIdx.x];
-      own_terms[i] = terms[i * Threads + threadIdx.x];
+  /// The largest count up to `most` that `top` items reach, or else `least`. For a whole warp.
+  __device__ std::uint32_t threshold(std::uint32_t least, std::uint32_t most,
+                                     std::uint32_t top) const {
+    std::uint32_t above = 0;
+    const int floor = static_cast<int>(least);
+    for (int start = static_cast<int>(bin_of(most)); start > floor; start -= int{warp_size}) {
+      const int count = start - static_cast<int>(lane());
+      const std::uint32_t own = count > floor ? items[count] : 0;
+      if (__ballot_sync(all_lanes, static_cast<int>(own != 0)) == 0) continue;
+      const std::uint32_t running = above + warp_running_sum(own);
+      const unsigned enough = __ballot_sync(all_lanes, static_cast<int>(running >= top));
+      if (enough != 0) return start - (__ffs(static_cast<int>(enough)) - 1);
+      above = __shfl_sync(all_lanes, running, warp_size - 1);
     }
-    __syncthreads();
-    if (threadIdx.x == 0) offered = 0;
-    __syncthreads();
-#pragma unroll
-    for (unsigned i = 0; i < own; ++i) {
-      if (i * Threads + threadIdx.x >= held || own_terms[i] < least) continue;
-      const std::uint32_t place = atomicAdd(&offered, 1);
-      items[place] = own_items[i];
-      terms[place] = own_terms[i];
-    }
-    __syncthreads();
+    return least;
   }
 };
+
+struct Candidates {
+  static constexpr std::uint32_t capacity = 768;
+  /// Where ties overflow the list, they are rescored in rounds, lowest index first. The first round
+  /// is short, since it often proves that no later tie can win.
+  static constexpr std::uint32_t first_round = 256;
+  static_assert(first_round >= routing::most_top, "the first round must fill the best hits");
+
+  std::uint32_t entries[capacity];
+  std::uint32_t offered;  ///< May pass the capacity.
+
+  __device__ std::uint32_t size() const { return offered < capacity ? offered : capacity; }
+  __device__ void offer(std::uint32_t entry) {
+    const std::uint32_t place = atomicAdd(&offered, 1);
+    if (place < capacity) entries[place] = entry;
+  }
+};
+
+/// The best hits so far, in rank order.
+struct BestHits {
+  Hit hits[routing::most_top];
+  std::uint32_t size;
+
+  /// True if no item from `first` on can be in the top with a score of at most `ceiling`.
+  __device__ bool exclude(ItemIndex first, Score ceiling, std::uint32_t top) const {
+    return size == top && RanksBefore()(hits[top - 1], Hit{first, ceiling});
+  }
+};
+
+/// The best score of an item that shares exactly `terms` terms. If those are just the terms that
+/// every item has, it can share only the edges among them. Every thread calls it.
+__device__ inline Score score_ceiling(const TermIndex& index, const QueryView& query,
+                                      std::uint32_t terms, std::uint32_t everywhere) {
+  if (terms > everywhere) return make_score(terms, query.edge_count, query.edge_count);
+  const auto is_everywhere = [&](std::uint32_t place) {
+    return index.storage_of(index.places[query.terms[place]]) == Storage::everywhere;
+  };
+  std::uint32_t own = 0;
+  for (std::uint32_t i = threadIdx.x; i < query.edge_count; i += blockDim.x) {
+    if (is_everywhere(query.edges[i].from) && is_everywhere(query.edges[i].to)) ++own;
+  }
+  const std::uint32_t edges = block_sum(own).total;
+  return make_score(terms, edges, edges);
+}
+
+/// Starts to load an array into the L2 cache.
+template <typename T>
+__device__ void prefetch(const T* values, std::uint32_t count) {
+#ifdef X_BULK
+  const auto first = reinterpret_cast<std::uintptr_t>(values) / 16 * 16;
+  const auto bytes =
+      static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(values + count) - first) / 16 *
+      16;
+  if (bytes != 0)
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first), "r"(bytes));
+#elif defined(__CUDA_ARCH__)
+  constexpr std::uint32_t per_line = 128 / sizeof(T);
+#pragma unroll 1
+  for (std::uint32_t i = 0; i < count; i += per_line) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(values + i));
+  }
+#endif
+}
+
+/// The last of `count` ascending values that is not above `wanted`. The first is not.
+__device__ inline std::uint32_t last_not_above(const std::uint32_t* values, std::uint32_t count,
+                                               std::uint32_t wanted) {
+  std::uint32_t found = 0;
+  for (; count > 1; count -= count / 2) {
+    if (values[found + count / 2] <= wanted) found += count / 2;
+  }
+  return found;
+}
+
+/// Calls `visit` with each posting of one pack, and with 1 if it lies in [first, last) or else 0.
+/// Adding that to a counter takes half the instructions that a branch would.
+template <typename Visit>
+__device__ void for_each_posting(uint4 loaded, std::uint32_t pack, std::uint32_t first,
+                                 std::uint32_t last, Visit visit) {
+  const std::uint32_t pairs[] = {loaded.x, loaded.y, loaded.z, loaded.w};
+  const std::uint32_t start = pack * TermIndex::pack;
+  const std::uint32_t wanted = (0xFFU << (max(first, start) - start)) &
+                               ~(0xFFU << min(last - start, std::uint32_t{TermIndex::pack}));
+#pragma unroll
+  for (unsigned i = 0; i < TermIndex::pack; ++i) {
+    visit(pairs[i / 2] >> (i % 2 * 16) & 0xFFFFU, wanted >> i & 1U);
+  }
+}
+
+/// Calls `visit` for a rare term's entries in [first, first + count), counted from `first`.
+template <typename Visit>
+__device__ void for_each_rare(const TermIndex& index, TermPlace place, std::uint32_t first,
+                              std::uint32_t count, Visit visit) {
+  constexpr unsigned loads_at_once = 8;
+  for (std::uint32_t i = 0; i < place.count; i += loads_at_once) {
+    std::uint32_t entries[loads_at_once];
+#pragma unroll
+    for (unsigned j = 0; j < loads_at_once; ++j) {
+      entries[j] = i + j < place.count ? __ldg(index.rare + place.begin + i + j) - first : count;
+    }
+#pragma unroll
+    for (const std::uint32_t entry : entries) {
+      if (entry < count) visit(entry);
+    }
+  }
+}
 
 }  // namespace cuda
 }  // namespace graphcode

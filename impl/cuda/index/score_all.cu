@@ -23,7 +23,7 @@ constexpr unsigned chunk_items = threads * items_per_thread;
 constexpr std::uint32_t term_unit = 1U << 20U;
 constexpr std::uint32_t edge_unit = 1U << 10U;
 
-__device__ std::uint32_t edge_tally(std::uint32_t query_type, std::uint32_t item_cell) {
+__device__ std::uint32_t edge_counts(std::uint32_t query_type, std::uint32_t item_cell) {
   return (item_cell == 0 ? 0 : edge_unit) + (item_cell == query_type ? 1 : 0);
 }
 
@@ -44,7 +44,7 @@ struct Sources {
 };
 
 struct Round {
-  alignas(16) std::uint32_t tallies[chunk_items];
+  alignas(16) std::uint32_t counts[chunk_items];
   Sources lists;
   Sources bitmaps;
   Sources columns;
@@ -80,18 +80,18 @@ __device__ void look_up_edge(const Tile& tile, Chunk chunk, const DeviceQuery& q
   }
 }
 
-/// Sets this thread's eight tallies from the bitmaps and columns.
-__device__ void tally_own_items(Chunk chunk, Round& round) {
+/// Sets this thread's eight counts from the bitmaps and columns.
+__device__ void count_own_items(Chunk chunk, Round& round) {
   const std::uint32_t first = chunk.first + threadIdx.x * items_per_thread;
   if (first >= chunk.last) return;
-  std::uint32_t tallies[items_per_thread];
-  for (std::uint32_t& tally : tallies) tally = round.terms_everywhere * term_unit;
+  std::uint32_t counts[items_per_thread];
+  for (std::uint32_t& packed : counts) packed = round.terms_everywhere * term_unit;
 #pragma unroll 8
   for (std::uint32_t i = 0; i < round.bitmaps.count; ++i) {
     const std::uint32_t bits =
         __ldg(static_cast<const Byte*>(round.bitmaps.entries[i].data) + first / 8);
 #pragma unroll
-    for (unsigned j = 0; j < items_per_thread; ++j) tallies[j] += (bits >> j & 1U) * term_unit;
+    for (unsigned j = 0; j < items_per_thread; ++j) counts[j] += (bits >> j & 1U) * term_unit;
   }
 #pragma unroll 4
   for (std::uint32_t i = 0; i < round.columns.count; ++i) {
@@ -100,32 +100,32 @@ __device__ void tally_own_items(Chunk chunk, Round& round) {
     const std::uint32_t pairs[] = {cells.x, cells.y, cells.z, cells.w};
 #pragma unroll
     for (unsigned j = 0; j < items_per_thread; ++j) {
-      tallies[j] += edge_tally(column.type, pairs[j / 2] >> (j % 2 * 16) & 0xFFFFU);
+      counts[j] += edge_counts(column.type, pairs[j / 2] >> (j % 2 * 16) & 0xFFFFU);
     }
   }
 #pragma unroll
   for (unsigned j = 0; j < items_per_thread; ++j) {
-    round.tallies[threadIdx.x * items_per_thread + j] = tallies[j];
+    round.counts[threadIdx.x * items_per_thread + j] = counts[j];
   }
 }
 
 /// Most lists are short, so a quarter of a warp takes each.
-__device__ void tally_lists(Chunk chunk, Round& round) {
-  constexpr unsigned team = 8;
-  for (std::uint32_t i = threadIdx.x / team; i < round.lists.count; i += threads / team) {
+__device__ void count_lists(Chunk chunk, Round& round) {
+  constexpr unsigned lanes = 8;
+  for (std::uint32_t i = threadIdx.x / lanes; i < round.lists.count; i += threads / lanes) {
     const Source list = round.lists.entries[i];
     if (list.type == 0) {
 #pragma unroll 4
-      for (std::uint32_t j = threadIdx.x % team; j < list.length; j += team) {
+      for (std::uint32_t j = threadIdx.x % lanes; j < list.length; j += lanes) {
         const std::uint32_t item = __ldg(static_cast<const std::uint16_t*>(list.data) + j);
-        atomicAdd(round.tallies + (item - chunk.first), term_unit);
+        atomicAdd(round.counts + (item - chunk.first), term_unit);
       }
     } else {
 #pragma unroll 4
-      for (std::uint32_t j = threadIdx.x % team; j < list.length; j += team) {
+      for (std::uint32_t j = threadIdx.x % lanes; j < list.length; j += lanes) {
         const EdgePosting posting = __ldg(static_cast<const EdgePosting*>(list.data) + j);
-        atomicAdd(round.tallies + (index::item_of(posting) - chunk.first),
-                  edge_tally(list.type, index::type_of(posting)));
+        atomicAdd(round.counts + (index::item_of(posting) - chunk.first),
+                  edge_counts(list.type, index::type_of(posting)));
       }
     }
   }
@@ -143,9 +143,9 @@ __device__ void run_round(const Tile& tile, Chunk chunk, const DeviceQuery& quer
     look_up_edge(tile, chunk, query, query.edges[feature - query.term_count], round);
   }
   __syncthreads();
-  tally_own_items(chunk, round);
+  count_own_items(chunk, round);
   __syncthreads();
-  tally_lists(chunk, round);
+  count_lists(chunk, round);
   __syncthreads();
 }
 
@@ -165,8 +165,9 @@ __global__ void __launch_bounds__(threads) score_chunks(IndexJob job) {
     run_round(tile, chunk, query, feature + threadIdx.x, round);
 #pragma unroll
     for (unsigned j = 0; j < items_per_thread; ++j) {
-      const std::uint32_t tally = round.tallies[j * threads + threadIdx.x];
-      scores[j] += make_score(tally / term_unit, tally % term_unit / edge_unit, tally % edge_unit);
+      const std::uint32_t packed = round.counts[j * threads + threadIdx.x];
+      scores[j] +=
+          make_score(packed / term_unit, packed % term_unit / edge_unit, packed % edge_unit);
     }
   }
 #pragma unroll

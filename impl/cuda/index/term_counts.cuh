@@ -1,190 +1,242 @@
-// A block counts, for every item of a tile, the terms that it shares with the query.
+// A block of a batch counts, for every entry of a tile, the terms that it shares with the query.
 //
-// Postings add to a byte for each item in shared memory. Each thread then takes its items' bytes
-// into registers as bit planes: plane p holds bit p of 32 items' counts. There a bitmap adds to 32
-// counters in a few logic operations, and as few compare them all with a threshold.
+// Postings add to a byte for each entry in shared memory. Each thread then takes the bytes of its
+// 128 entries into registers as bit planes: plane p holds bit p of 32 counts. There a bitmap adds
+// to 32 counters in a few logic operations, and as few compare them all with a threshold.
 #pragma once
 
 #include "core/arithmetic.hpp"
-#include "impl/cuda/index/slice.cuh"
-#include "impl/cuda/support/threads.cuh"
-#include "impl/index/tile.hpp"
+#include "impl/cuda/index/bit_planes.cuh"
+#include "impl/cuda/index/candidates.cuh"
 
 namespace graphcode {
 namespace cuda {
 
-constexpr unsigned tile_words = index::max_tile_items / 32;
+constexpr unsigned tile_words = TermIndex::most_tile_entries / 32;
+constexpr unsigned own_words = 4;
+constexpr unsigned batch_threads = tile_words / own_words;
 
-/// A thread's neighbouring words, moved in one access.
-template <unsigned Count>
-struct alignas(Count * sizeof(std::uint32_t)) Words {
-  std::uint32_t word[Count];
+struct TileRange {
+  std::uint32_t first_segment;
+  std::uint32_t last_segment;
+  std::uint32_t first;  ///< Its first entry.
+  std::uint32_t entries;
+
+  __device__ TileRange(const TermIndex& index, std::uint32_t tile)
+      : first_segment(tile * index.segments_per_tile),
+        last_segment(min(first_segment + index.segments_per_tile, index.segments)),
+        first(tile * index.tile_entries()),
+        entries(min(index.tile_entries(), index.entries - first)) {}
+
+  __device__ bool has_own_entries() const { return threadIdx.x * own_words * 32 < entries; }
+  /// The first entry of one of this thread's words.
+  __device__ std::uint32_t first_of(unsigned word) const {
+    return first + (threadIdx.x * own_words + word) * 32;
+  }
+  /// The mask of the entries of that word that come before `end`.
+  __device__ std::uint32_t before(unsigned word, std::uint32_t end) const {
+    if (first_of(word) >= end) return 0;
+    return end - first_of(word) >= 32 ? ~0U : (1U << end % 32) - 1;
+  }
 };
 
-__device__ inline Words<1> load_words(const Words<1>* words) { return {{__ldg(words->word)}}; }
-__device__ inline Words<4> load_words(const Words<4>* words) {
-  const uint4 four = __ldg(reinterpret_cast<const uint4*>(words));
-  return {{four.x, four.y, four.z, four.w}};
-}
-
-/// The counts of a thread's items, apart from the terms that every item of the tile has.
-template <unsigned Threads, unsigned Planes>
+/// The counts of a thread's entries.
+template <unsigned Planes>
 struct OwnCounts {
-  static constexpr unsigned words = tile_words / Threads;
-
-  Slice<Planes> slices[words];
+  BitPlanes<Planes> words[own_words];  ///< Without the terms that every entry has.
   std::uint32_t everywhere;
 
-  __device__ static std::uint32_t first_word() { return threadIdx.x * words; }
+  __device__ std::uint32_t at_least(unsigned word, std::uint32_t least) const {
+    return words[word].at_least(max(least, everywhere) - everywhere);
+  }
+  __device__ std::uint32_t largest(unsigned word, std::uint32_t mask) const {
+    return everywhere + words[word].largest(mask);
+  }
 };
 
-struct alignas(16) ByteCounters {
-  static constexpr std::uint32_t largest = 255;
+struct ByteCounters {
+  /// The terms that are counted at a time, so that no byte overflows.
+  static constexpr std::uint32_t most_terms = 255;
+  static_assert(most_terms <= batch_threads, "one thread looks up each term");
 
-  std::uint32_t words[8][tile_words];
+  uint4 rows[8][batch_threads];
 
-  __device__ void increment(std::uint32_t item) {
-    atomicAdd(&words[item % 8][item / 32], 1U << (item & 24U));
+  /// Entry i has byte i / 8 of row i % 8, which is the byte that its posting names.
+  __device__ void add(std::uint32_t posting, std::uint32_t amount) {
+    auto* const word = reinterpret_cast<Byte*>(rows) + (posting & ~3U);
+    atomicAdd(reinterpret_cast<std::uint32_t*>(word), __funnelshift_l(0, amount, posting * 8));
   }
 
-  template <unsigned Count>
-  __device__ void clear(std::uint32_t first_word) {
+  __device__ void clear_own() {
 #pragma unroll
-    for (auto& row : words) *reinterpret_cast<Words<Count>*>(row + first_word) = {};
+    for (auto& row : rows) row[threadIdx.x] = uint4{};
   }
 
-  template <unsigned Threads, unsigned Planes>
-  __device__ void add_to(OwnCounts<Threads, Planes>& counts) const {
-    constexpr unsigned own = OwnCounts<Threads, Planes>::words;
-    Words<own> rows[8];
+  template <unsigned Planes>
+  __device__ void add_to(OwnCounts<Planes>& counts) const {
+    std::uint32_t bytes[own_words][8];
 #pragma unroll
     for (unsigned i = 0; i < 8; ++i) {
-      rows[i] = *reinterpret_cast<const Words<own>*>(words[i] + counts.first_word());
+      const uint4 row = rows[i][threadIdx.x];
+      bytes[0][i] = row.x;
+      bytes[1][i] = row.y;
+      bytes[2][i] = row.z;
+      bytes[3][i] = row.w;
     }
 #pragma unroll
-    for (unsigned w = 0; w < own; ++w) {
-      std::uint32_t bytes[8];
-#pragma unroll
-      for (unsigned i = 0; i < 8; ++i) bytes[i] = rows[i].word[w];
-      counts.slices[w].add_bytes(bytes);
-    }
+    for (unsigned w = 0; w < own_words; ++w) counts.words[w].add_bytes(bytes[w]);
   }
 };
+static_assert(sizeof(ByteCounters) == Posting::range, "every posting names a counter");
 
-/// Where one tile keeps the query's terms. The lists are numbered through in packs of 8 postings,
-/// so that threads share them evenly, however uneven their lengths.
-template <unsigned Planes>
+/// Where one tile keeps the query's terms. The lists are numbered through in packs of postings, so
+/// that threads share them evenly, however uneven their lengths.
 struct TermSources {
-  static constexpr std::uint32_t one_list = 1U << 20U;
+  static constexpr std::uint32_t one_list = 1U << 24U;
+  static_assert(ByteCounters::most_terms <= ~0U / one_list, "the lists must fit their field");
+  static_assert(ByteCounters::most_terms * (TermIndex::most_tile_entries / TermIndex::pack + 1) <
+                    one_list,
+                "the packs must fit their field");
 
-  std::uint32_t first_packs[1U << Planes];  ///< Ascending.
-  std::uint32_t list_places[1U << Planes];  ///< In packs.
-  std::uint32_t bitmap_places[1U << Planes];
+  std::uint32_t first_packs[ByteCounters::most_terms];  ///< Ascending.
+  uint2 postings[ByteCounters::most_terms];             ///< The first and the end of each list.
+  alignas(16) std::uint32_t bitmap_starts[ByteCounters::most_terms + 1];  ///< In 16-byte steps.
   std::uint32_t lists_and_packs;
   std::uint32_t bitmaps;
   std::uint32_t everywhere;
 
   __device__ void reset() { lists_and_packs = bitmaps = everywhere = 0; }
 
-  __device__ void add(const index::Tile& tile, TermId term) {
-    const index::TermEntry entry = tile.find_term(term);
-    const index::Storage storage = index::storage_of(entry.count, tile.items);
-    if (storage == index::Storage::everywhere) atomicAdd(&everywhere, 1);
-    if (storage == index::Storage::bitmap) bitmap_places[atomicAdd(&bitmaps, 1)] = entry.begin;
-    if (storage != index::Storage::list) return;
-    const std::uint32_t before =
-        atomicAdd(&lists_and_packs, one_list + divide_up(entry.count, index::posting_pack));
-    first_packs[before / one_list] = before % one_list;
-    list_places[before / one_list] = entry.begin / index::posting_pack;
-  }
-
-  __device__ std::uint32_t lists() const { return lists_and_packs / one_list; }
-  __device__ std::uint32_t first_pack(std::uint32_t list) const {
-    return list < lists() ? first_packs[list] : lists_and_packs % one_list;
-  }
-
-  __device__ uint4 load_pack(const index::Tile& tile, std::uint32_t pack) const {
-    std::uint32_t list = 0;
-    for (std::uint32_t span = lists(); span > 1; span -= span / 2) {
-      if (first_packs[list + span / 2] <= pack) list += span / 2;
+  __device__ void add(const TermIndex& index, const TileRange& tile, TermPlace place) {
+    const Storage storage = index.storage_of(place);
+    if (storage == Storage::everywhere) atomicAdd(&everywhere, 1);
+    if (storage == Storage::bitmap) {
+      bitmap_starts[atomicAdd(&bitmaps, 1)] =
+          place.begin * (index.bitmap_words() / own_words) + tile.first / 32 / own_words;
     }
-    return __ldg(reinterpret_cast<const uint4*>(tile.postings) +
-                 (list_places[list] + pack - first_packs[list]));
+#ifdef X_BM
+    if (storage == Storage::bitmap)
+      prefetch(index.bitmap(place.begin) + tile.first / 32, tile.entries / 32);
+#endif
+    if (storage != Storage::list) return;
+    const std::uint32_t first = __ldg(index.starts_of(place.begin) + tile.first_segment);
+    const std::uint32_t last = __ldg(index.starts_of(place.begin) + tile.last_segment);
+    if (first == last) return;
+#ifdef X_LIST
+    prefetch(index.postings + last, last - first);
+#endif
+    const std::uint32_t packs = (last - 1) / TermIndex::pack - first / TermIndex::pack + 1;
+    const std::uint32_t before = atomicAdd(&lists_and_packs, one_list + packs);
+    first_packs[before / one_list] = before % one_list;
+    postings[before / one_list] = uint2{first, last};
   }
 };
 
-/// Counts as many lists as a byte can, from `first_list` on.
-template <unsigned Threads, unsigned Planes>
-__device__ void count_lists(const index::Tile& tile, const TermSources<Planes>& sources,
-                            std::uint32_t first_list, ByteCounters& counters) {
-  constexpr unsigned loads_at_once = Threads == tile_words ? 2 : 3;
-  const std::uint32_t end = sources.first_pack(first_list + ByteCounters::largest);
-  for (std::uint32_t pack = sources.first_pack(first_list) + threadIdx.x; pack < end;
-       pack += loads_at_once * Threads) {
+__device__ inline void count_lists(const TermIndex& index, const TermSources& sources,
+                                   ByteCounters& counters) {
+#ifndef X_LOADS
+#define X_LOADS 3
+#endif
+  constexpr unsigned loads_at_once = X_LOADS;
+  const std::uint32_t lists = sources.lists_and_packs / TermSources::one_list;
+  const std::uint32_t end = sources.lists_and_packs % TermSources::one_list;
+  for (std::uint32_t first = threadIdx.x; first < end; first += loads_at_once * batch_threads) {
     uint4 loaded[loads_at_once];
+    uint2 ranges[loads_at_once];
+    std::uint32_t packs[loads_at_once];
 #pragma unroll
     for (unsigned j = 0; j < loads_at_once; ++j) {
-      if (pack + j * Threads < end) loaded[j] = sources.load_pack(tile, pack + j * Threads);
+      const std::uint32_t number = first + j * batch_threads;
+      if (number >= end) break;
+      const std::uint32_t list = last_not_above(sources.first_packs, lists, number);
+      ranges[j] = sources.postings[list];
+      packs[j] = ranges[j].x / TermIndex::pack + number - sources.first_packs[list];
+      loaded[j] = __ldcg(reinterpret_cast<const uint4*>(index.postings) + packs[j]);
     }
 #pragma unroll
     for (unsigned j = 0; j < loads_at_once; ++j) {
-      if (pack + j * Threads >= end) break;
-      const std::uint32_t pairs[] = {loaded[j].x, loaded[j].y, loaded[j].z, loaded[j].w};
-#pragma unroll
-      for (unsigned i = 0; i < index::posting_pack; ++i) {
-        const std::uint32_t item = pairs[i / 2] >> (i % 2 * 16) & 0xFFFFU;
-        if (item != index::no_item) counters.increment(item);
-      }
+      if (first + j * batch_threads >= end) break;
+      for_each_posting(
+          loaded[j], packs[j], ranges[j].x, ranges[j].y,
+          [&](std::uint32_t posting, std::uint32_t wanted) { counters.add(posting, wanted); });
     }
   }
 }
 
-template <unsigned Threads, unsigned Planes>
-__device__ void count_bitmaps(const index::Tile& tile, const TermSources<Planes>& sources,
-                              OwnCounts<Threads, Planes>& counts) {
-  constexpr unsigned own = OwnCounts<Threads, Planes>::words;
-  constexpr unsigned loads_at_once = own == 1 ? 24 : 4;
-  if (counts.first_word() * 32 >= tile.items) return;
-  const auto* const words = reinterpret_cast<const Words<own>*>(tile.bitmaps + counts.first_word());
+/// Adds the bitmaps from `first` on, of which there are `count` or at least four, to the two lowest
+/// planes. Returns the carries.
+template <unsigned Planes>
+__device__ uint4 add_four_bitmaps(const uint4* own, const TermSources& sources, std::uint32_t first,
+                                  std::uint32_t count, OwnCounts<Planes>& counts) {
+  const uint4 starts = *reinterpret_cast<const uint4*>(sources.bitmap_starts + first);
+  const uint4 a = __ldcg(own + starts.x);
+  const uint4 b = count > 1 ? __ldcg(own + starts.y) : uint4{};
+  const uint4 c = count > 2 ? __ldcg(own + starts.z) : uint4{};
+  const uint4 d = count > 3 ? __ldcg(own + starts.w) : uint4{};
+  return {
+      counts.words[0].add_four(a.x, b.x, c.x, d.x), counts.words[1].add_four(a.y, b.y, c.y, d.y),
+      counts.words[2].add_four(a.z, b.z, c.z, d.z), counts.words[3].add_four(a.w, b.w, c.w, d.w)};
+}
+
+template <unsigned Planes>
+__device__ void count_bitmaps(const TermIndex& index, const TermSources& sources,
+                              OwnCounts<Planes>& counts) {
+  const uint4* const own = reinterpret_cast<const uint4*>(index.bitmaps) + threadIdx.x;
+  const auto carry = [&](uint4 a, uint4 b) {
+    counts.words[0].carry_fours(a.x, b.x);
+    counts.words[1].carry_fours(a.y, b.y);
+    counts.words[2].carry_fours(a.z, b.z);
+    counts.words[3].carry_fours(a.w, b.w);
+  };
   const std::uint32_t bitmaps = sources.bitmaps;
-  for (std::uint32_t i = 0; i < bitmaps; i += loads_at_once) {
-    Words<own> loaded[loads_at_once] = {};
-#pragma unroll
-    for (unsigned j = 0; j < loads_at_once; ++j) {
-      if (i + j < bitmaps) loaded[j] = load_words(words + sources.bitmap_places[i + j] / own);
-    }
-#pragma unroll
-    for (unsigned j = 0; j < loads_at_once; j += 4) {
-#pragma unroll
-      for (unsigned w = 0; w < own; ++w) {
-        counts.slices[w].add(loaded[j].word[w], loaded[j + 1].word[w], loaded[j + 2].word[w],
-                             loaded[j + 3].word[w]);
-      }
-    }
+  std::uint32_t i = 0;
+#pragma unroll 1
+  for (; i + 8 <= bitmaps; i += 8) {
+    const uint4 fours = add_four_bitmaps(own, sources, i, 4, counts);
+    carry(fours, add_four_bitmaps(own, sources, i + 4, 4, counts));
   }
+#pragma unroll 1
+  for (; i < bitmaps; i += 4)
+    carry(add_four_bitmaps(own, sources, i, bitmaps - i, counts), uint4{});
 }
 
-/// Every thread calls it, with `sources` reset.
-template <unsigned Threads, unsigned Planes>
-__device__ OwnCounts<Threads, Planes> count_terms(const index::Tile& tile, const TermId* terms,
-                                                  std::uint32_t term_count,
-                                                  TermSources<Planes>& sources,
-                                                  ByteCounters& counters) {
-  constexpr bool one_round = (1U << Planes) - 1 <= ByteCounters::largest;
-  OwnCounts<Threads, Planes> counts = {};
-  for (std::uint32_t i = threadIdx.x; i < term_count; i += Threads) sources.add(tile, terms[i]);
-  std::uint32_t first_list = 0;
-  do {
-    counters.clear<OwnCounts<Threads, Planes>::words>(counts.first_word());
+/// The place of the term that this thread looks up, among those from `first` on.
+__device__ inline TermPlace own_place(const TermIndex& index, const QueryView& query,
+                                      std::uint32_t first) {
+  const bool has_one =
+      threadIdx.x < ByteCounters::most_terms && first + threadIdx.x < query.term_count;
+  return has_one ? index.places[query.terms[first + threadIdx.x]] : TermPlace{};
+}
+
+/// Every thread calls it, with `sources` reset, and with its own_place() from 0. After the next
+/// barrier, the caller may reset `sources` and reuse `counters`.
+template <unsigned Planes>
+__device__ OwnCounts<Planes> count_terms(const TermIndex& index, const TileRange& tile,
+                                         const QueryView& query, TermPlace place,
+                                         TermSources& sources, ByteCounters& counters) {
+  constexpr bool one_round = (1U << Planes) - 1 <= ByteCounters::most_terms;
+  OwnCounts<Planes> counts = {};
+  for (std::uint32_t first = ByteCounters::most_terms;; first += ByteCounters::most_terms) {
+    sources.add(index, tile, place);
+    if (tile.has_own_entries()) counters.clear_own();
     __syncthreads();
-    count_lists<Threads>(tile, sources, first_list, counters);
+    if (index.storage_of(place) == Storage::rare) {
+      for_each_rare(index, place, tile.first, tile.entries,
+                    [&](std::uint32_t entry) { counters.add(Posting::of(entry), 1); });
+    }
+    count_lists(index, sources, counters);
     __syncthreads();
-    counters.add_to(counts);
-    first_list += ByteCounters::largest;
-  } while (!one_round && first_list < sources.lists());
-  count_bitmaps(tile, sources, counts);
-  counts.everywhere = sources.everywhere;
-  return counts;
+    if (tile.has_own_entries()) {
+      counters.add_to(counts);
+      count_bitmaps(index, sources, counts);
+    }
+    counts.everywhere += sources.everywhere;
+    if (one_round || first >= query.term_count) return counts;
+    place = own_place(index, query, first);
+    __syncthreads();
+    if (threadIdx.x == 0) sources.reset();
+    __syncthreads();
+  }
 }
 
 }  // namespace cuda

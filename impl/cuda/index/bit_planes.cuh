@@ -7,15 +7,20 @@ namespace cuda {
 
 /// The counts of 32 items, bit-sliced: plane p holds bit p of each.
 template <unsigned Planes>
-struct Slice {
+struct BitPlanes {
   std::uint32_t plane[Planes];
 
-  /// Adds four bitmap words by carry-save addition.
-  __device__ void add(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
+  /// Adds four bitmap words by carry-save addition, and returns the carry for carry_fours().
+  __device__ std::uint32_t add_four(std::uint32_t a, std::uint32_t b, std::uint32_t c,
+                                    std::uint32_t d) {
     const std::uint32_t first_twos = add_two(plane[0], a, b);
-    std::uint32_t carry = add_two(plane[1], first_twos, add_two(plane[0], c, d));
+    return add_two(plane[1], first_twos, add_two(plane[0], c, d));
+  }
+
+  __device__ void carry_fours(std::uint32_t a, std::uint32_t b) {
+    std::uint32_t carry = add_two(plane[2], a, b);
 #pragma unroll
-    for (unsigned p = 2; p < Planes; ++p) carry = add_two(plane[p], carry, 0);
+    for (unsigned p = 3; p < Planes; ++p) carry = add_two(plane[p], carry, 0);
   }
 
   /// Adds 32 byte counters, of which item i's is byte i / 8 of `bytes[i % 8]`.
@@ -55,9 +60,10 @@ struct Slice {
     std::uint32_t items = ~0U;
 #pragma unroll
     for (unsigned p = 0; p < Planes; ++p) {
-      items = (least >> p & 1U) != 0 ? items & plane[p] : items | plane[p];
+      const std::uint32_t may_lack = (least >> p & 1U) - 1;
+      items = (items & plane[p]) | (may_lack & (items | plane[p]));
     }
-    return items;
+    return least >> Planes == 0 ? items : 0;
   }
 
  private:

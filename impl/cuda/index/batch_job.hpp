@@ -1,0 +1,45 @@
+// What the host tells the kernels of batch_kernel.cu.
+#pragma once
+
+#include "impl/cuda/index/term_index.hpp"
+#include "impl/cuda/kernel.hpp"
+#include "impl/cuda/support/launcher.hpp"
+
+namespace graphcode {
+namespace cuda {
+
+/// Fills a block's output where its range of tiles has fewer items than the top. It ranks last.
+constexpr ItemIndex no_hit = 0xFFFFFFFF;
+
+struct alignas(16) PackedQuery {
+  std::uint32_t offset;  ///< Of its terms, which its edges follow, in 4-byte words.
+  std::uint32_t terms;
+  std::uint32_t edges;
+  std::uint32_t output;  ///< Its number in the output arrays.
+};
+
+struct BatchJob {
+  TopView view;
+  const std::uint32_t* words;  ///< Starts with a PackedQuery for each query.
+  std::uint32_t ranges;        ///< The blocks per query, each with a range of tiles.
+  std::uint32_t top;
+  bool use_groups;
+  std::uint32_t* entries;  ///< In host memory, by output, then range, then rank.
+  Score* scores;
+};
+
+struct BatchKernel {
+  void (*function)(BatchJob);
+  unsigned threads;
+  std::size_t shared_bytes;
+  std::uint32_t most_terms;
+};
+
+/// The kernel for long queries has wider counters, so fewer of its blocks run at once.
+BatchKernel batch_kernel(bool long_queries);
+
+/// Scores every item from its rows. It serves a long ranking where there is no other index.
+void score_rows_of_all(const ItemRows& rows, const ScoreJob& job, cudaStream_t stream);
+
+}  // namespace cuda
+}  // namespace graphcode

@@ -1,0 +1,241 @@
+#include "impl/cuda/index/single_search.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+
+#include "core/arithmetic.hpp"
+#include "graphcode/errors.hpp"
+#include "impl/cuda/index/batch_search.hpp"
+#include "impl/cuda/index/sort_hits.hpp"
+
+namespace graphcode::cuda {
+namespace {
+
+/// Freeing memory waits for every kernel of the process, so the resident kernel must end soon when
+/// it is idle, and now and then even when it is busy. Starting it again costs one launch.
+constexpr long long idle_milliseconds = 5;
+constexpr long long life_milliseconds = 100;
+
+/// Asking the driver takes over a microsecond, so it is asked only when an answer is late.
+constexpr std::chrono::microseconds poll_interval{100};
+
+int gpu_attribute(cudaDeviceAttr which, unsigned gpu) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, static_cast<int>(gpu)), "reading the GPU's limits");
+  return value;
+}
+
+/// The GPU reads and writes these words while the host does.
+template <typename T>
+T load_word(const T& word) {
+  return __atomic_load_n(&word, __ATOMIC_RELAXED);
+}
+void store_word(std::uint64_t& word, std::uint64_t value) {
+  __atomic_store_n(&word, value, __ATOMIC_RELAXED);
+}
+
+}  // namespace
+
+std::string resident_skip_reason([[maybe_unused]] unsigned gpu) {
+#ifdef GRAPHCODE_CUDA_FALLBACK
+  return "this build keeps to the limits of old GPUs, which cannot keep a kernel resident";
+#else
+  if (gpu_attribute(cudaDevAttrKernelExecTimeout, gpu) != 0) {
+    return "the GPU drives a display, whose watchdog ends long kernels; use cuda/index";
+  }
+  const auto shared = gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu);
+  if (gpu_attribute(cudaDevAttrMultiProcessorCount, gpu) < 2 ||
+      static_cast<std::size_t>(shared) < single_kernels().shared_bytes + (16 << 10)) {
+    return "the GPU has too few multiprocessors or too little shared memory; use cuda/index";
+  }
+  return {};
+#endif
+}
+
+SingleSearch::SingleSearch(bool resident) {
+  // Fewer would not hold the edges of a query that comes in the kernel's parameters.
+  constexpr std::uint32_t least_edges = most_shared_edges / 8;
+  static_assert(least_edges * sizeof(Edge) >= sizeof(LargeJob::words));
+  for (std::uint32_t edges = most_shared_edges; edges >= least_edges; edges /= 2) {
+    shared_edges_ = edges;
+    shared_bytes_ = kernels_.shared_bytes + edges * sizeof(Edge);
+    if (!launcher_.fits(kernels_.threads, shared_bytes_)) continue;
+    blocks_at_once_ = launcher_.resident_blocks(kernels_.threads, shared_bytes_);
+    break;
+  }
+  if (!resident) return;
+  resident_launcher_ = std::make_unique<Launcher<ResidentJob>>(kernels_.resident);
+  int gpu = 0;
+  check(cudaGetDevice(&gpu), "finding the current GPU");
+  cycles_per_millisecond_ = gpu_attribute(cudaDevAttrClockRate, gpu);
+  mailbox_.reserve(1);
+  relayed_.reserve(1);
+}
+
+SingleSearch::~SingleSearch() { release_gpu(); }
+
+bool SingleSearch::takes(const Query& query) const {
+  return blocks_at_once_ != 0 && query.terms.size() <= most_single_terms;
+}
+
+void SingleSearch::reset(std::size_t hits) {
+  release_gpu();
+  wait_for(stream_);
+  exchanges_.reserve(Exchange::copies);
+  answer_.reserve(hits);
+  std::memset(answer_.data(), 0, answer_.bytes());
+  clear(exchanges_.data(), exchanges_.size(), stream_);
+  if (resident_launcher_) {
+    std::memset(mailbox_.data(), 0, mailbox_.bytes());
+    clear(relayed_.data(), 1, stream_);
+  }
+  serial_ = launches_ = 0;
+}
+
+const std::vector<Hit>& SingleSearch::rank(const TopView& view, const Query& query, std::size_t top,
+                                           PhaseTimes* phases) {
+  PhaseClock clock(phases);
+  const std::size_t most_hits = 1 + std::size_t{view.by_item.segments} * routing::most_top;
+  // A resident kernel may end just as a query is posted. The query then gets a launch of its own.
+  for (bool posts = resident_launcher_ && query.edges.size() <= shared_edges_;; posts = false) {
+    // A query takes up to two serial numbers, and ending the kernel one more.
+    if (!is_clean_ || answer_.size() < most_hits || serial_ + 3 > Mailbox::last_serial) {
+      reset(most_hits);
+    }
+    is_clean_ = false;
+    turn_ = (turn_ + 1) % Exchange::copies;
+    const Request request = {static_cast<std::uint32_t>(query.terms.size()),
+                             static_cast<std::uint32_t>(query.edges.size()),
+                             static_cast<std::uint32_t>(top), turn_};
+    posts ? post_to_resident(view, query, request) : launch(view, query, request);
+    clock.lap(&PhaseTimes::upload);
+    is_clean_ = receive_hits();
+    clock.lap(&PhaseTimes::score);
+    if (is_clean_) break;
+    if (!posts) throw DeviceFault("the search kernel ended without an answer");
+  }
+  sort_best(hits_, top, spare_);
+  clock.lap(&PhaseTimes::order);
+  return hits_;
+}
+
+SingleJob SingleSearch::job_for(const TopView& view, std::size_t blocks_at_once) const {
+  return {view.rows,      view.by_item,  exchanges_.data(),
+          answer_.data(), shared_edges_, view.by_item.segments <= blocks_at_once};
+}
+
+template <typename Job>
+void SingleSearch::launch_with(const Launcher<Job>& launcher, const TopView& view,
+                               const Query& query, const Request& request) {
+  Job job = {job_for(view, blocks_at_once_), request, nullptr, {}};
+  const std::size_t words = packed_words(query);
+  if (words <= Job::most_words) {
+    pack_query(query, job.words);
+  } else {
+    // Powers of two, since allocating is slow.
+    const std::size_t room = std::size_t{1} << std::max(bits_for(words - 1), 14U);
+    packed_.reserve(room);
+    uploaded_.reserve(room);
+    pack_query(query, packed_.data());
+    upload(uploaded_.data(), packed_.data(), words, stream_);
+    job.uploaded = uploaded_.data();
+  }
+  launcher({view.by_item.segments, kernels_.threads, shared_bytes_}, stream_, job);
+}
+
+void SingleSearch::launch(const TopView& view, const Query& query, const Request& request) {
+  release_gpu();
+  const std::size_t words = packed_words(query);
+  if (words > SmallJob::most_words && words <= LargeJob::most_words) {
+    launch_with(large_launcher_, view, query, request);
+  } else {
+    launch_with(launcher_, view, query, request);
+  }
+}
+
+bool SingleSearch::is_resident() const {
+  return has_launched_ && load_word(mailbox_.data()->ended) != launches_;
+}
+
+void SingleSearch::post(const Query& query, const Request& request) noexcept {
+  const std::uint64_t serial = std::uint64_t{++serial_} << Mailbox::payload_bits;
+  std::uint64_t* const words = mailbox_.data()->words;
+  std::size_t i = 0;
+  store_word(words[i++], serial | Mailbox::payload(request));
+  for (const TermId term : query.terms) store_word(words[i++], serial | term);
+  for (const Edge& edge : query.edges) store_word(words[i++], serial | Mailbox::payload(edge));
+  while (i < Mailbox::polled_words) store_word(words[i++], serial);
+}
+
+void SingleSearch::post_to_resident(const TopView& view, const Query& query,
+                                    const Request& request) {
+  if (is_resident()) return post(query, request);
+  // The kernel before must be gone, or it could take this query too.
+  wait_for(stream_);
+  post(query, request);
+  const std::size_t searching = launcher_.limits().multiprocessors - 1;
+  const ResidentJob job = {job_for(view, searching),
+                           mailbox_.data(),
+                           relayed_.data(),
+                           serial_,
+                           ++launches_,
+                           idle_milliseconds * cycles_per_millisecond_,
+                           life_milliseconds * cycles_per_millisecond_};
+  const std::size_t blocks = 1 + std::min<std::size_t>(view.by_item.segments, searching);
+  (*resident_launcher_)({blocks, kernels_.threads, shared_bytes_}, stream_, job);
+  has_launched_ = true;
+}
+
+void SingleSearch::release_gpu() noexcept {
+  if (is_resident()) post({}, {});
+  has_launched_ = false;
+}
+
+/// Waits for one hit. False if the kernel has ended without sending it.
+bool SingleSearch::receive(SentHit& slot, Hit& hit) {
+  constexpr unsigned polls_per_clock = 256;
+  std::chrono::steady_clock::time_point asked;
+  bool has_ended = false;
+  for (unsigned polls = 1;; ++polls) {
+    const std::uint64_t score = load_word(slot.score);
+    const std::uint64_t index = load_word(slot.index);
+    if ((score & index & SentHit::mark) != 0) {
+      hit = {static_cast<ItemIndex>(index), score & ~SentHit::mark};
+      return true;
+    }
+    if (has_ended) return false;
+    if (polls % polls_per_clock != 0) continue;
+    const auto now = std::chrono::steady_clock::now();
+    if (polls == polls_per_clock) asked = now;
+    if (now - asked < poll_interval) continue;
+    asked = now;
+    const cudaError_t status = cudaStreamQuery(stream_);
+    has_ended = status != cudaErrorNotReady;
+    if (has_ended) check(status, "waiting for the GPU");
+  }
+}
+
+bool SingleSearch::receive_hits() {
+  SentHit* const slots = answer_.data();
+  Hit total{};
+  if (!receive(slots[0], total)) return false;
+  hits_.resize(total.index);
+  for (std::size_t i = 0; i < hits_.size(); ++i) {
+    if (!receive(slots[1 + i], hits_[i])) return false;
+  }
+  std::fill_n(slots, 1 + hits_.size(), SentHit{});
+  // The slots must be free before the next query is seen.
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+  return true;
+}
+
+std::size_t SingleSearch::device_bytes() const {
+  return exchanges_.bytes() + uploaded_.bytes() + relayed_.bytes();
+}
+
+std::size_t SingleSearch::host_bytes() const {
+  return answer_.bytes() + packed_.bytes() + mailbox_.bytes();
+}
+
+}  // namespace graphcode::cuda

@@ -1,0 +1,182 @@
+// Builds a term index on the GPU by a counting sort, in three passes over the entries' terms: count
+// each term, count each segment of each list, and store. The order within a segment does not
+// matter.
+#include <algorithm>
+
+#include "core/arithmetic.hpp"
+#include "impl/cuda/index/routing.hpp"
+#include "impl/cuda/index/term_index.hpp"
+#include "impl/cuda/support/stream.hpp"
+#include "impl/cuda/support/threads.cuh"
+
+namespace graphcode {
+namespace cuda {
+namespace {
+
+enum class Pass : std::uint8_t { count_terms, count_segments, store };
+
+struct BuildJob {
+  ItemRows rows;
+  const Group* groups;  ///< Null if the entries are the items.
+  TermIndex index;
+  std::uint32_t* counts;  ///< By term. The last pass counts a rare term's down again.
+  const std::uint32_t* first_postings;
+  std::uint32_t lists;
+  Pass pass;
+};
+
+__device__ void add_term(const BuildJob& job, std::uint32_t entry, TermId term) {
+  if (job.pass == Pass::count_terms) {
+    atomicAdd(job.counts + term, 1);
+    return;
+  }
+  const TermIndex& index = job.index;
+  const TermPlace place = index.places[term];
+  const Storage storage = index.storage_of(place);
+  if (storage == Storage::list) {
+    const std::uint32_t posting =
+        atomicAdd(index.starts_of(place.begin) + entry / index.segment_entries + 1, 1);
+    if (job.pass != Pass::store) return;
+    index.postings[posting] = static_cast<std::uint16_t>(Posting::of(entry % index.tile_entries()));
+  } else if (job.pass == Pass::store && storage == Storage::bitmap) {
+    atomicOr(index.bitmap(place.begin) + entry / 32, 1U << entry % 32);
+  } else if (job.pass == Pass::store && storage == Storage::rare) {
+    index.rare[place.begin + atomicSub(job.counts + term, 1) - 1] = entry;
+  }
+}
+
+/// One warp per entry. A term that several items of a group have counts once.
+__global__ void visit_terms(BuildJob job) {
+  for (std::size_t entry = warp_in_grid(); entry < job.index.entries; entry += warps_in_grid()) {
+    const Group group = job.groups != nullptr ? job.groups[entry]
+                                              : Group{job.rows.headers[entry].first_term,
+                                                      job.rows.headers[entry].terms, 0, 1};
+    const TermId* const terms = job.rows.terms + group.first_term;
+    for (std::uint32_t i = lane(); i < group.terms; i += warp_size) {
+      const TermId term = terms[i];
+      const std::uint32_t earlier = group.items == 1 ? 0 : i;
+      bool repeated = false;
+#pragma unroll 8
+      for (std::uint32_t j = 0; j < earlier; ++j) repeated |= terms[j] == term;
+      if (!repeated) add_term(job, static_cast<std::uint32_t>(entry), term);
+    }
+  }
+}
+
+/// One warp per list. Each segment's start goes one place too far on, where storing the segment's
+/// postings turns it into the start of the next.
+__global__ void start_segments(BuildJob job) {
+  for (std::size_t list = warp_in_grid(); list < job.lists; list += warps_in_grid()) {
+    std::uint32_t* const starts = job.index.starts_of(static_cast<std::uint32_t>(list));
+    std::uint32_t start = job.first_postings[list];
+    for (std::uint32_t i = lane(); i - lane() <= job.index.segments; i += warp_size) {
+      const std::uint32_t count = i <= job.index.segments ? starts[i] : 0;
+      const std::uint32_t running = warp_running_sum(count);
+      if (i <= job.index.segments) starts[i] = start + running - count;
+      start += __shfl_sync(all_lanes, running, warp_size - 1);
+    }
+  }
+}
+
+Shape warp_for_each(std::size_t count) {
+  constexpr unsigned threads = 256;
+  return {divide_up<std::size_t>(count, threads / warp_size), threads, 0};
+}
+
+}  // namespace
+
+void TermIndexBlock::cut(std::uint32_t entries, std::uint32_t segment_entries,
+                         std::uint32_t most_tile_entries) {
+  sizes_.entries = entries;
+  sizes_.segment_entries = segment_entries;
+  sizes_.segments = (entries - 1) / segment_entries + 1;
+  sizes_.tiles = divide_up(sizes_.segments, most_tile_entries / segment_entries);
+  sizes_.segments_per_tile = divide_up(sizes_.segments, sizes_.tiles);
+  // One thread reads a rare term's entries, so they must be few even where the tables are long.
+  sizes_.most_rare = std::min(std::max(sizes_.segments / 8, 8U), 64U);
+  sizes_.least_bitmap = entries / routing::bitmap_share;
+}
+
+std::vector<std::uint32_t> TermIndexBlock::place_terms(const std::vector<std::uint32_t>& counts,
+                                                       std::vector<TermPlace>& places) {
+  std::vector<std::uint32_t> first_postings;
+  std::uint32_t rare = 0;
+  std::uint32_t postings = 0;
+  std::uint32_t bitmaps = 0;
+  places.reserve(counts.size());
+  for (const std::uint32_t count : counts) {
+    TermPlace place = {count, 0};
+    const Storage storage = sizes_.storage_of(place);
+    if (storage == Storage::rare) place.begin = std::exchange(rare, rare + count);
+    if (storage == Storage::bitmap) place.begin = bitmaps++;
+    if (storage == Storage::list) {
+      place.begin = static_cast<std::uint32_t>(first_postings.size());
+      first_postings.push_back(std::exchange(postings, postings + count));
+    }
+    places.push_back(place);
+  }
+  places_at_ = sections_.add(places.size(), sizeof(TermPlace));
+  rare_at_ = sections_.add(rare, sizeof(std::uint32_t));
+  list_starts_at_ =
+      sections_.add(first_postings.size() * (sizes_.segments + 1), sizeof(std::uint32_t));
+  postings_at_ = sections_.add(postings, sizeof(std::uint16_t));
+  bitmaps_at_ = sections_.add(std::size_t{bitmaps} * sizes_.bitmap_words(), sizeof(std::uint32_t));
+  return first_postings;
+}
+
+void TermIndexBlock::build(const ItemRows& rows, Span<const Group> groups, std::size_t vocabulary,
+                           std::uint32_t segment_entries, std::uint32_t most_tile_entries,
+                           DeviceBuffer<Byte>& memory) {
+  cut(groups.empty() ? rows.items : static_cast<std::uint32_t>(groups.size()), segment_entries,
+      most_tile_entries);
+  // One allocation for what only the build needs: the groups, the counts and the lists' starts.
+  const DeviceBuffer<Byte> scratch(groups.size_bytes() + 2 * vocabulary * sizeof(std::uint32_t));
+  auto* const device_groups = groups.empty() ? nullptr : reinterpret_cast<Group*>(scratch.data());
+  auto* const device_counts =
+      reinterpret_cast<std::uint32_t*>(scratch.data() + groups.size_bytes());
+  std::vector<std::uint32_t> counts(vocabulary);
+  std::vector<TermPlace> places;
+  std::vector<std::uint32_t> first_postings;
+  const Launcher<BuildJob> visit(visit_terms);
+  const Stream stream;
+
+  BuildJob job = {rows, device_groups,    sizes_, device_counts, device_counts + vocabulary,
+                  0,    Pass::count_terms};
+  upload(device_groups, groups.data(), groups.size(), stream);
+  clear(device_counts, vocabulary, stream);
+  visit(warp_for_each(sizes_.entries), stream, job);
+  download(counts.data(), device_counts, vocabulary, stream);
+  wait_for(stream);
+
+  first_postings = place_terms(counts, places);
+  groups_at_ = sections_.add(groups.size(), sizeof(Group));
+  memory.reserve(bytes());
+  job.index = at(memory.data());
+  job.lists = static_cast<std::uint32_t>(first_postings.size());
+  clear(memory.data(), bytes(), stream);
+  upload(job.index.places, places.data(), places.size(), stream);
+  upload(device_counts + vocabulary, first_postings.data(), first_postings.size(), stream);
+  upload(reinterpret_cast<Group*>(memory.data() + groups_at_), groups.data(), groups.size(),
+         stream);
+  job.pass = Pass::count_segments;
+  visit(warp_for_each(sizes_.entries), stream, job);
+  const Launcher<BuildJob> start(start_segments);
+  start(warp_for_each(job.lists), stream, job);
+  job.pass = Pass::store;
+  visit(warp_for_each(sizes_.entries), stream, job);
+  wait_for(stream);
+}
+
+TermIndex TermIndexBlock::at(const Byte* address) const {
+  Byte* const base = const_cast<Byte*>(address);  // Only build() writes through these pointers.
+  TermIndex index = sizes_;
+  index.places = reinterpret_cast<TermPlace*>(base + places_at_);
+  index.rare = reinterpret_cast<std::uint32_t*>(base + rare_at_);
+  index.list_starts = reinterpret_cast<std::uint32_t*>(base + list_starts_at_);
+  index.postings = reinterpret_cast<std::uint16_t*>(base + postings_at_);
+  index.bitmaps = reinterpret_cast<std::uint32_t*>(base + bitmaps_at_);
+  return index;
+}
+
+}  // namespace cuda
+}  // namespace graphcode

@@ -1,0 +1,107 @@
+#include "impl/cuda/index/top_index.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/arithmetic.hpp"
+#include "impl/cuda/index/routing.hpp"
+#include "impl/cuda/support/device.hpp"
+#include "impl/cuda/support/stream.hpp"
+
+namespace graphcode::cuda {
+namespace {
+
+/// The size that cuts `entries` into `pieces`, or into more if it would pass `most`.
+std::uint32_t segment_size(std::size_t entries, std::size_t pieces, std::uint32_t most) {
+  return static_cast<std::uint32_t>(std::min<std::size_t>(
+      most, round_up<std::size_t>(divide_up(entries, pieces), TermIndex::segment_step)));
+}
+
+}  // namespace
+
+bool TopIndex::suits(CollectionView items) {
+  const bool tied = items.size() != 0 && items.edge_count() >= routing::least_tied_edges &&
+                    items.term_count() * 2 > items.size() * items.collection().vocabulary().size();
+  // Half the range leaves room for the padding of segments and packs.
+  constexpr std::uint64_t most = std::numeric_limits<std::uint32_t>::max();
+  return !tied && items.size() <= most / 2 && items.term_count() <= most - (1U << 16U);
+}
+
+std::uint64_t TopIndex::estimate_bytes(CollectionView items) {
+  if (items.size() == 0) return 0;
+  // A term takes 6 bytes in the rows, and in text a little over 2 in each term index.
+  const std::uint64_t indexes = items.size() >= routing::least_grouped_items ? 2 : 1;
+  return items.size() * sizeof(RowHeader) + items.edge_count() * 2 +
+         items.term_count() * (12 + 5 * indexes) / 2 +
+         items.collection().vocabulary().size() * sizeof(TermPlace) * (indexes + 1);
+}
+
+std::uint64_t TopIndex::estimate_host_bytes(CollectionView items) {
+  if (items.size() == 0) return 0;
+  return items.size() * sizeof(Group) +
+         items.collection().vocabulary().size() * (sizeof(TermPlace) + sizeof(std::uint32_t));
+}
+
+TopIndex::TopIndex(CollectionView items, const TopIndexOptions& options)
+    : Layout(items.size()), rows_(items) {
+  if (items.size() == 0) return;
+  device_rows_ = std::make_unique<DeviceBuffer<Byte>>(rows_.bytes());
+  upload_layout(rows_, device_rows_->data());
+  const ItemRows rows = rows_.at(device_rows_->data());
+  const std::size_t vocabulary = items.collection().vocabulary().size();
+  const std::uint32_t tile = round_up(options.tile_entries, TermIndex::segment_step);
+  // One segment per multiprocessor, but for the one on which cuda/resident reads its mailbox.
+  const unsigned blocks = std::max(device_limits().multiprocessors, 2U) - 1;
+  const std::uint32_t most_segment = std::min(tile, TermIndex::most_segment_entries);
+  by_item_.block.build(rows, {}, vocabulary, segment_size(items.size(), blocks, most_segment), tile,
+                       *by_item_.device);
+  if (!options.groups) return;
+  const Grouping grouping = form_groups(items);
+  const std::size_t groups = grouping.groups.size();
+  if (groups == 0) return;
+  ungrouped_ = grouping.ungrouped;
+  by_group_.block.build(rows, grouping.groups, vocabulary,
+                        segment_size(groups, divide_up<std::size_t>(groups, tile), tile), tile,
+                        *by_group_.device);
+}
+
+TopView TopIndex::view_of(const Byte* rows, const Byte* by_item, const Byte* by_group) const {
+  return {rows_.at(rows), by_item_.block.at(by_item), by_group_.block.at(by_group),
+          by_group_.block.groups_at(by_group), ungrouped_};
+}
+
+TopView TopIndex::view() const {
+  return view_of(device_rows_->data(), by_item_.device->data(), by_group_.device->data());
+}
+
+TopView TopIndex::at(const Byte* address) const {
+  const Byte* const by_item = address + rows_.bytes();
+  return view_of(address, by_item, by_item + by_item_.block.bytes());
+}
+
+std::size_t TopIndex::bytes() const {
+  return rows_.bytes() + by_item_.block.bytes() + by_group_.block.bytes();
+}
+
+void TopIndex::move_to_host() {
+  const Stream stream;
+  for (Part* const part : {&by_item_, &by_group_}) {
+    part->host.resize(part->block.bytes());
+    download(part->host.data(), part->device->data(), part->host.size(), stream);
+    wait_for(stream);
+    part->device.reset();
+  }
+  device_rows_.reset();
+}
+
+void TopIndex::write(LayoutSink& sink) {
+  rows_.write(sink);
+  std::size_t offset = rows_.bytes();
+  for (Part* const part : {&by_item_, &by_group_}) {
+    sink.copy(offset, part->host.data(), part->host.size());
+    offset += part->host.size();
+    part->host = std::vector<Byte>();
+  }
+}
+
+}  // namespace graphcode::cuda

@@ -1,0 +1,3 @@
+if(GRAPHCODE_HAS_CUDA)
+  graphcode_tests(graphcode_impl)
+endif()
