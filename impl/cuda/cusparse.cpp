@@ -1,124 +1,139 @@
-// The peer: every score from one cuSPARSE product, and CUB's radix sort.
+// The peer: every score from one cuSPARSE product.
 //
-// The product is exact while the largest possible sum is a whole number that the type holds, so
-// each query gets float32 if that will do, and otherwise float64.
-#include <cusparse.h>
-
+// One query is a product with a vector (SpMV), and a batch a few products with matrices (SpMM). A
+// short top k is selected, and a longer ranking goes to CUB's radix sort. The product is exact while
+// the largest possible sum is a whole number that the type holds, so each query gets float32 if that
+// will do, and otherwise float64.
 #include <algorithm>
-#include <string>
-#include <type_traits>
 
 #include "graphcode/errors.hpp"
 #include "impl/catalog.hpp"
+#include "impl/cuda/kernel.hpp"
 #include "impl/cuda/order/radix_order.hpp"
-#include "impl/cuda/spmv/vectors.hpp"
+#include "impl/cuda/order/selection_order.hpp"
+#include "impl/cuda/spmv/product.hpp"
+#include "impl/cuda/support/device.hpp"
 
 namespace graphcode {
 namespace cuda {
 namespace {
 
-void check_sparse(cusparseStatus_t status, const char* doing) {
-  if (status == CUSPARSE_STATUS_SUCCESS) return;
-  const std::string message = std::string(doing) + ": " + cusparseGetErrorString(status);
-  if (status == CUSPARSE_STATUS_ALLOC_FAILED) throw OutOfMemory(message);
-  throw DeviceFault(message);
-}
+/// For fewer queries, SpMM is no quicker than SpMV for each.
+constexpr std::size_t narrowest_group = 4;
 
-/// Owns what `create` makes from the arguments.
-template <typename Handle, typename... Parameters, typename Destroy, typename... Arguments>
-auto own(cusparseStatus_t (*create)(Handle*, Parameters...), Destroy destroy,
-         Arguments... arguments) {
-  Handle handle = nullptr;
-  check_sparse(create(&handle, arguments...), "setting up cuSPARSE");
-  return std::shared_ptr<std::remove_pointer_t<Handle>>(handle, destroy);
-}
-
-/// The matrix's values and the two vectors, in one precision.
 template <typename Real>
-class Product {
- public:
-  void run(cusparseHandle_t library, const ScoreJob& job, const CsrBlock& block,
-           cudaStream_t stream) {
-    using Vectors = SpmvVectors<Real>;
-    if (ones_.reserve(block.entries)) Vectors::fill_ones(ones_.data(), ones_.size(), stream);
-    if (weights_.reserve(block.columns)) clear(weights_.data(), weights_.size(), stream);
-    sums_.reserve(block.rows);
-    Vectors::set_query(job, block, true, weights_.data(), stream);
-    multiply(library, const_cast<Byte*>(job.layout), block);
-    Vectors::set_query(job, block, false, weights_.data(), stream);
-    Vectors::write_scores(job, block, sums_.data(), stream);
-  }
-
-  std::size_t bytes() const {
-    return ones_.bytes() + weights_.bytes() + sums_.bytes() + workspace_.bytes();
-  }
-
- private:
-  void multiply(cusparseHandle_t library, Byte* layout, const CsrBlock& block) {
-    constexpr cudaDataType type = std::is_same_v<Real, float> ? CUDA_R_32F : CUDA_R_64F;
-    const auto matrix =
-        own(cusparseCreateCsr, cusparseDestroySpMat, block.rows, block.columns, block.entries,
-            layout + block.row_starts, layout + block.column_indices, ones_.data(),
-            CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type);
-    const auto x =
-        own(cusparseCreateDnVec, cusparseDestroyDnVec, block.columns, weights_.data(), type);
-    const auto y = own(cusparseCreateDnVec, cusparseDestroyDnVec, block.rows, sums_.data(), type);
-    const Real one = 1;
-    const Real zero = 0;
-    const auto call = [&](auto function, auto* last) {
-      // The default algorithm, whose name changed after CUDA 10.2.
-      check_sparse(function(library, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrix.get(), x.get(),
-                            &zero, y.get(), type, cusparseSpMVAlg_t{}, last),
-                   "multiplying with cuSPARSE");
-    };
-    std::size_t bytes = 0;
-    call(cusparseSpMV_bufferSize, &bytes);
-    workspace_.reserve(bytes);
-    call(cusparseSpMV, workspace_.data());
-  }
-
-  DeviceBuffer<Real> ones_;
-  DeviceBuffer<Real> weights_;
-  DeviceBuffer<Real> sums_;
-  DeviceBuffer<Byte> workspace_;
-};
+bool is_exact_in(std::uint64_t terms, std::uint64_t edges) {
+  return (terms + 1) * (edges + 1) * (edges + 1) <= 1ULL << std::numeric_limits<Real>::digits;
+}
 
 class CusparseKernel : public Kernel {
  public:
-  explicit CusparseKernel(const Options& /*options*/) {}
+  /// A batch's operands are not part of the estimate, so there is no room for them under a limit.
+  explicit CusparseKernel(const Options& options) : batches_(!options.has("memory_limit")) {}
 
   std::unique_ptr<Layout> lay_out(CollectionView items) override {
     return std::make_unique<CsrLayout>(items);
   }
   Tables tables() const override { return Tables::none; }
   std::unique_ptr<Ordering> make_ordering(const Options& /*options*/) override {
-    return std::make_unique<RadixOrder>();
+    auto ordering = std::make_unique<SelectionOrder>(std::make_unique<RadixOrder>());
+    ordering_ = ordering.get();
+    return ordering;
   }
 
   void score(const Layout& layout, const ScoreJob& job, cudaStream_t stream) override {
-    const std::uint64_t base = job.query.edge_count + 1;
-    const std::uint64_t sums = (job.query.term_count + 1) * base * base;
-    if (sums > std::uint64_t{1} << 53U) {
+    const auto& csr = static_cast<const CsrLayout&>(layout);
+    const ProductJob product = {job.layout, layout.items(), group_of_one(job.query), job.scores};
+    if (is_exact_in<float>(job.query.term_count, job.query.edge_count)) {
+      single_.score(csr, product, stream);
+    } else if (is_exact_in<double>(job.query.term_count, job.query.edge_count)) {
+      double_.score(csr, product, stream);
+    } else {
       throw Unsupported("the query's scores need more than float64's 53 bits");
-    }
-    check_sparse(cusparseSetStream(library_.get(), stream), "setting up cuSPARSE");
-    for (const CsrBlock& block : static_cast<const CsrLayout&>(layout).blocks()) {
-      if (block.entries == 0) {
-        clear(job.scores + block.first_row, block.rows, stream);
-      } else if (sums <= std::uint64_t{1} << 24U) {
-        single_.run(library_.get(), job, block, stream);
-      } else {
-        double_.run(library_.get(), job, block, stream);
-      }
     }
   }
 
-  std::size_t scratch_bytes() const override { return single_.bytes() + double_.bytes(); }
+  std::vector<std::size_t> rank_directly(const Placed& placed, Span<const Query> queries,
+                                         Rankings& out, PhaseTimes* phases) override {
+    if (!batches_ || queries.size() < narrowest_group) {
+      return Kernel::rank_directly(placed, queries, out, phases);
+    }
+    // A quarter for each precision. It is read once, since the operands then take from it.
+    if (budget_ == 0) budget_ = free_device_bytes() / 4;
+    Batch batch = {placed, queries, out, phases, {}};
+    std::vector<std::size_t> singles;
+    std::vector<std::size_t> doubles;
+    for (std::size_t q = 0; q < queries.size(); ++q) {
+      const std::size_t terms = queries[q].terms.size();
+      const std::size_t edges = queries[q].edges.size();
+      auto& others = is_exact_in<double>(terms, edges) ? doubles : batch.left;
+      (is_exact_in<float>(terms, edges) ? singles : others).push_back(q);
+    }
+    rank_in_groups(single_, singles, batch);
+    rank_in_groups(double_, doubles, batch);
+    return std::move(batch.left);
+  }
+
+  std::size_t scratch_bytes() const override {
+    return single_.bytes() + double_.bytes() + upload_.bytes() + scores_.bytes();
+  }
+  std::size_t host_bytes() const override { return upload_.bytes(); }
 
  private:
-  std::shared_ptr<cusparseContext> library_ = own(cusparseCreate, cusparseDestroy);
-  Product<float> single_;
-  Product<double> double_;
+  struct Batch {
+    const Placed& placed;
+    Span<const Query> queries;
+    Rankings& out;
+    PhaseTimes* phases;
+    std::vector<std::size_t> left;  ///< The queries to rank one at a time.
+  };
+
+  template <typename Real>
+  void rank_in_groups(Product<Real>& product, Span<const std::size_t> chosen, Batch& batch) {
+    const auto& layout = static_cast<const CsrLayout&>(batch.placed.layout);
+    std::size_t widest =
+        std::min(Product<Real>::widest_group(layout, budget_), SelectionOrder::most_queries);
+    if (getenv("GS_WIDTH")) widest = std::min<std::size_t>(widest, atoi(getenv("GS_WIDTH")));  // SWEEP
+    std::size_t done = 0;
+    while (std::min(widest, chosen.size() - done) >= narrowest_group) {
+      const auto group = chosen.subspan(done, std::min(widest, chosen.size() - done));
+      scores_.reserve(group.size() * layout.items());
+      clock_.start(stream_, batch.phases);
+      const QueryGroup queries = upload_.load(batch.queries, group, stream_);
+      clock_.lap(&PhaseTimes::upload);
+      product.score(layout, {batch.placed.address, layout.items(), queries, scores_.data()},
+                    stream_);
+      clock_.lap(&PhaseTimes::score);
+      order_group(group, batch);
+      clock_.stop();
+      done += group.size();
+    }
+    batch.left.insert(batch.left.end(), chosen.begin() + done, chosen.end());
+  }
+
+  void order_group(Span<const std::size_t> group, const Batch& batch) {
+    const std::size_t items = batch.placed.layout.items();
+    if (batch.out.length() <= SelectionOrder::most_top) {
+      ordering_->select(scores_.data(), items, group, batch.out, stream_);
+      clock_.lap(&PhaseTimes::order);
+      return wait_for(stream_);
+    }
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      ordering_->order({scores_.data() + i * items, items, batch.queries[group[i]], batch.out,
+                        group[i], stream_, clock_});
+    }
+  }
+
+  bool batches_;
+  std::size_t budget_ = 0;
+  SelectionOrder* ordering_ = nullptr;  ///< The Ranker that owns this kernel owns it too.
+  SparseLibrary library_ = open_sparse_library();
+  Product<float> single_{library_};
+  Product<double> double_{library_};
+  QueryGroupUpload upload_;
+  DeviceBuffer<Score> scores_;
+  StreamClock clock_;
+  Stream stream_;
 };
 
 /// As if every edge were distinct, and both precisions in use.

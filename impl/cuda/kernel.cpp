@@ -9,6 +9,7 @@
 #include "impl/cuda/options.hpp"
 #include "impl/cuda/order/counting_order.hpp"
 #include "impl/cuda/order/host_order.hpp"
+#include "impl/cuda/order/selection_order.hpp"
 #include "impl/cuda/ranker.hpp"
 #include "impl/cuda/support/device.hpp"
 
@@ -70,7 +71,9 @@ std::vector<std::size_t> Kernel::rank_directly(const Placed& /*placed*/, Span<co
 
 std::unique_ptr<Ordering> Kernel::make_ordering(const Options& options) {
   if (sorts_on_host(options)) return std::make_unique<HostOrder>();
-  return std::make_unique<CountingOrder>();
+  // The rungs of the thesis, which have this option, sort every item even for a top k.
+  if (options.has("sort")) return std::make_unique<CountingOrder>();
+  return std::make_unique<SelectionOrder>(std::make_unique<CountingOrder>());
 }
 
 std::uint64_t header_bytes(CollectionView items) { return items.size() * sizeof(RecordHeader); }

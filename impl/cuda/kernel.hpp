@@ -48,7 +48,7 @@ class Kernel {
   virtual std::vector<std::size_t> rank_directly(const Placed& placed, Span<const Query> queries,
                                                  Rankings& out, PhaseTimes* phases);
 
-  /// By default, what the `sort` option says.
+  /// By default, what the `sort` option says. Without that option, a short top k is selected.
   virtual std::unique_ptr<Ordering> make_ordering(const Options& options);
 
   /// Throws if a kernel reported a failure. Called once the stream has finished.

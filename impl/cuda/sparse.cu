@@ -1,17 +1,17 @@
-// A warp scans an item's terms and edge list, touching no zeros.
+// A scan of term ids and edge lists on the GPU, which touches no zeros.
 //
-// A hash table in shared memory gives each of the item's terms its slot in the query, and an edge
-// whose two ends have slots reads one cell of the query's matrix. Every byte of the layout is read
-// once, 16 to a lane, so the floor is one pass over it. A usual item's loads are all issued
-// before its first lookup, and the next item's header with them.
+// Every byte of the layout is read once, 16 to a lane, so the floor is one pass over it. A usual
+// item's loads are all issued before its first lookup, and the next item's header with them. Warps
+// first take the pieces of the unusually large items (see balance/), and then the whole items.
 #include <algorithm>
+#include <array>
 
-#include "core/arithmetic.hpp"
 #include "impl/catalog.hpp"
 #include "impl/cost_model.hpp"
+#include "impl/cuda/balance/balanced_layout.hpp"
+#include "impl/cuda/balance/pieces.cuh"
 #include "impl/cuda/kernel.hpp"
-#include "impl/cuda/layout/sparse.hpp"
-#include "impl/cuda/support/threads.cuh"
+#include "impl/cuda/sparse_match.cuh"
 
 namespace graphcode {
 namespace cuda {
@@ -21,191 +21,204 @@ struct SparseJob {
   const Byte* layout;
   Score* scores;
   DeviceQuery query;
+  Balance balance;
+  const Piece* pieces;
+  PieceSum* sums;
+  std::uint32_t piece_count;
   std::uint32_t items;
   std::uint32_t warps;  ///< In the grid.
-  std::uint32_t slots_per_warp;
 };
 
-template <typename T>
-struct alignas(pack_bytes) Pack {
-  static constexpr std::uint32_t size = pack_bytes / sizeof(T);
-  T values[size];
+/// Some of an item's terms and edges, in packs.
+struct Packs {
+  const uint4* terms;
+  const uint4* edges;
+  std::uint32_t term_count;
+  std::uint32_t edge_count;
 };
-
-/// Marked as read once, which keeps the query's matrix in the cache.
-template <typename T>
-__device__ Pack<T> load_pack(const uint4* address) {
-  const uint4 bits = __ldcs(address);
-  Pack<T> pack;
-  memcpy(&pack, &bits, sizeof(pack));
-  return pack;
-}
-
-/// The block's copy of the query's hash table. A bucket of several terms has a slot past the last.
-struct BlockTable {
-  std::uint16_t heads[SlotTables::buckets];
-  TermId terms[2];  // And one for each of the query's terms.
-
-  GRAPHCODE_HOST_DEVICE static std::uint32_t bytes(const DeviceQuery& query) {
-    return round_up<std::uint32_t>(sizeof(BlockTable) + query.term_count * sizeof(TermId),
-                                   pack_bytes);
-  }
-};
-
-__device__ void load_table(const DeviceQuery& query, BlockTable& table) {
-#pragma unroll 8
-  for (unsigned i = threadIdx.x; i < SlotTables::buckets; i += blockDim.x) {
-    table.heads[i] = static_cast<std::uint16_t>(min(query.slots.heads[i], query.term_count + 1));
-  }
-  TermId* const terms = table.terms;
-  for (std::uint32_t slot = threadIdx.x; slot <= query.term_count + 1; slot += blockDim.x) {
-    terms[slot] = slot - 1 < query.term_count ? query.terms[slot - 1] : no_term;
-  }
-  __syncthreads();
-}
-
-__device__ std::uint32_t search_bucket(const DeviceQuery& query, const TermId* terms, TermId term) {
-  std::uint32_t slot = query.slots.heads[SlotTables::bucket_of(term)] % SlotTables::crowded;
-  while (slot != 0 && terms[slot] != term) slot = query.slots.next[slot];
-  return slot;
-}
-
-/// Stores the slots of four terms, and counts those that the query has.
-__device__ void find_slots(const DeviceQuery& query, const BlockTable& table,
-                           const Pack<TermId>& pack, uint2& stored, Counts& counts) {
-  const TermId* const terms = table.terms;
-  std::uint32_t slots[4];
-  std::uint32_t highest = 0;
-#pragma unroll
-  for (unsigned i = 0; i < 4; ++i) {
-    const std::uint32_t head = table.heads[SlotTables::bucket_of(pack.values[i])];
-    highest = max(highest, head);
-    slots[i] = terms[head] == pack.values[i] ? head : 0;
-  }
-  if (highest > query.term_count) {
-#pragma unroll
-    for (unsigned i = 0; i < 4; ++i) slots[i] = search_bucket(query, terms, pack.values[i]);
-  }
-  stored = {slots[1] * 0x10000U + slots[0], slots[3] * 0x10000U + slots[2]};
-  counts.terms += min(slots[0], 1U) + min(slots[1], 1U) + min(slots[2], 1U) + min(slots[3], 1U);
-}
 
 template <typename PackedEdge>
-__device__ void count_edges(const DeviceQuery& query, const Byte* slots,
-                            const Pack<PackedEdge>& pack, Counts& counts) {
-  constexpr unsigned size = Pack<PackedEdge>::size;
-  std::uint32_t rows[size];
-  std::uint32_t columns[size];
-  std::uint32_t any_shared = 0;
-#pragma unroll
-  for (unsigned i = 0; i < size; ++i) {
-    rows[i] = *reinterpret_cast<const std::uint16_t*>(slots + pack.values[i].from_offset());
-    columns[i] = *reinterpret_cast<const std::uint16_t*>(slots + pack.values[i].to_offset());
-    any_shared += rows[i] * columns[i];
-  }
-  if (any_shared == 0) return;
-#pragma unroll
-  for (unsigned i = 0; i < size; ++i) {
-    const std::uint32_t cell =
-        __ldg(query.slots.matrix + (rows[i] * (query.term_count + 1) + columns[i]));
-    counts.edges += min(cell, 1U);
-    counts.types += pack.values[i].has_type(cell) ? 1 : 0;
-  }
+__device__ Packs packs_of(const Byte* layout, const RecordHeader& header) {
+  const auto* const terms = reinterpret_cast<const uint4*>(layout + header.offset);
+  const auto term_count = divide_up<std::uint32_t>(header.terms, Pack<TermId>::size);
+  return {terms, terms + term_count, term_count,
+          divide_up<std::uint32_t>(header.edges, Pack<PackedEdge>::size)};
 }
 
-template <typename PackedEdge>
-__device__ Score score_record(const SparseJob& job, const RecordHeader& header,
-                              const BlockTable& table, Byte* slots) {
-  const auto term_packs = divide_up<std::uint32_t>(header.terms, Pack<TermId>::size);
-  const auto edge_packs = divide_up<std::uint32_t>(header.edges, Pack<PackedEdge>::size);
-  const uint4* const terms = reinterpret_cast<const uint4*>(job.layout + header.offset) + lane();
-  const uint4* edges = terms + term_packs;
-  auto edges_left = static_cast<int>(edge_packs - lane());
+/// This lane's share of the counts. The whole warp calls it, each group of `Lanes` with its own
+/// packs and its own room for slots.
+template <typename PackedEdge, int Lanes>
+__device__ Counts scan_packs(const DeviceQuery& query, const BlockTable& table, const Packs& packs,
+                             Byte* slots) {
+  const unsigned member = threadIdx.x % Lanes;
+  const uint4* edges = packs.edges + member;
+  auto edges_left = static_cast<int>(packs.edge_count - member);
   Pack<PackedEdge> first;
   Pack<PackedEdge> second;
   const auto load_edges = [&] {
     if (edges_left > 0) first = load_pack<PackedEdge>(edges);
-    if (edges_left > static_cast<int>(warp_size)) second = load_pack<PackedEdge>(edges + warp_size);
+    if (edges_left > Lanes) second = load_pack<PackedEdge>(edges + Lanes);
   };
   load_edges();
   Counts counts;
 #pragma unroll 1
-  for (std::uint32_t i = 0; i + lane() < term_packs; i += warp_size) {
-    find_slots(job.query, table, load_pack<TermId>(terms + i),
-               reinterpret_cast<uint2*>(slots)[i + lane()], counts);
+  for (std::uint32_t i = member; i < packs.term_count; i += Lanes) {
+    find_slots(query, table, load_pack<TermId>(packs.terms + i), reinterpret_cast<uint2*>(slots)[i],
+               counts);
   }
   __syncwarp();
 #pragma unroll 1
   while (edges_left > 0) {
-    count_edges(job.query, slots, first, counts);
-    if (edges_left <= static_cast<int>(warp_size)) break;
-    count_edges(job.query, slots, second, counts);
-    edges += 2 * warp_size;
-    edges_left -= 2 * static_cast<int>(warp_size);
+    count_edges(query, slots, first, counts);
+    if (edges_left <= Lanes) break;
+    count_edges(query, slots, second, counts);
+    edges += std::ptrdiff_t{2} * Lanes;
+    edges_left -= 2 * Lanes;
     load_edges();
   }
   __syncwarp();
-  return counts.over_warp();
+  return counts;
 }
 
 template <typename PackedEdge>
+__device__ Score score_piece(const SparseJob& job, const BlockTable& table, const Piece& piece,
+                             Byte* slots) {
+  const RecordHeader header = reinterpret_cast<const RecordHeader*>(job.layout)[piece.item];
+  const Packs item = packs_of<PackedEdge>(job.layout, header);
+  const PieceRange edges = share_of(piece, item.edge_count);
+  if (header.terms <= job.balance.warp_terms) {
+    Counts counts = scan_packs<PackedEdge, warp_size>(
+        job.query, table, {item.terms, item.edges + edges.first, item.term_count, edges.count},
+        slots);
+    if (piece.part != 0) counts.terms = 0;
+    return counts.over_warp();
+  }
+  const PieceRange terms = share_of(piece, item.term_count);
+  Counts counts = scan_packs<PackedEdge, warp_size>(
+      job.query, table, {item.terms + terms.first, item.edges, terms.count, 0}, slots);
+#pragma unroll 1
+  for (std::uint32_t i = lane(); i < edges.count; i += warp_size) {
+    look_up_edges(job.query, table, reinterpret_cast<const TermId*>(item.terms),
+                  load_pack<PackedEdge>(item.edges + edges.first + i), counts);
+  }
+  return counts.over_warp();
+}
+
+/// The score of a whole item, in every lane of its group.
+template <int Lanes>
+__device__ Score sum_over_lanes(const Counts& counts) {
+  static_assert(group_terms(Lanes) < 1U << 8U && group_edges(Lanes) < 1U << 12U,
+                "the sums share one word");
+  std::uint32_t sums = counts.terms << 24U | counts.edges << 12U | counts.types;
+  for (int step = Lanes / 2; step > 0; step /= 2) sums += __shfl_xor_sync(all_lanes, sums, step);
+  return make_score(sums >> 24U, sums >> 12U & 0xFFFU, sums & 0xFFFU);
+}
+
+template <>
+__device__ Score sum_over_lanes<warp_size>(const Counts& counts) {
+  return counts.over_warp();
+}
+
+template <typename PackedEdge, int Lanes>
+__device__ void scan_whole_items(const SparseJob& job, const BlockTable& table, Byte* warp_slots) {
+  constexpr std::uint32_t groups = warp_size / Lanes;
+  static_assert(groups * group_terms(Lanes) <= least_warp_terms, "groups share the room");
+  const std::uint32_t group = lane() / Lanes;
+  Byte* const slots = warp_slots + group * (job.balance.whole_terms * sizeof(std::uint16_t));
+  const auto* const headers = reinterpret_cast<const RecordHeader*>(job.layout);
+  const std::uint32_t step = job.warps * groups;
+  // The loop runs on the warp's first item, since all its groups must take the same turns.
+  auto first = static_cast<std::uint32_t>(warp_in_grid()) * groups;
+  if (first >= job.items) return;
+  const auto item_at = [&](std::uint32_t start) {
+    return start + min(group, job.items - 1 - start);
+  };
+  for (RecordHeader next = headers[item_at(first)];; first += step) {
+    RecordHeader header = next;
+    const bool more = job.items - first > step;
+    if (more) next = headers[item_at(first + step)];
+    const bool mine = group < job.items - first && job.balance.is_whole(header.terms, header.edges);
+    if (!mine) header.terms = header.edges = 0;
+    const Score score = sum_over_lanes<Lanes>(scan_packs<PackedEdge, Lanes>(
+        job.query, table, packs_of<PackedEdge>(job.layout, header), slots));
+    if (mine && threadIdx.x % Lanes == 0) job.scores[first + group] = score;
+    if (!more) return;
+  }
+}
+
+template <typename PackedEdge, int Lanes>
 __global__ void scan_records(SparseJob job) {
   auto& table = *shared_memory<BlockTable>();
   Byte* const slots = shared_memory<Byte>() + BlockTable::bytes(job.query) +
-                      warp_in_block() * job.slots_per_warp * sizeof(std::uint16_t);
+                      warp_in_block() * job.balance.warp_terms * sizeof(std::uint16_t);
   load_table(job.query, table);
-  const auto* const headers = reinterpret_cast<const RecordHeader*>(job.layout);
-  auto i = static_cast<std::uint32_t>(warp_in_grid());
-  if (i >= job.items) return;
-  for (RecordHeader next = headers[i];; i += job.warps) {
-    const RecordHeader header = next;
-    const bool more = job.items - i > job.warps;
-    if (more) next = headers[i + job.warps];
-    const Score score = score_record<PackedEdge>(job, header, table, slots);
-    if (lane() == 0) job.scores[i] = score;
-    if (!more) return;
+  for (auto i = static_cast<std::uint32_t>(warp_in_grid()); i < job.piece_count; i += job.warps) {
+    const Score score = score_piece<PackedEdge>(job, table, job.pieces[i], slots);
+    if (lane() == 0) finish_piece(job.pieces[i], score, job.sums, job.scores);
   }
+  scan_whole_items<PackedEdge, Lanes>(job, table, slots);
+}
+
+/// For 8, 16 and 32 lanes per item.
+using Scans = std::array<Launcher<SparseJob>, 3>;
+
+template <typename PackedEdge>
+Scans make_scans(const Options& options) {
+  return {Launcher<SparseJob>(scan_records<PackedEdge, 8>, options),
+          Launcher<SparseJob>(scan_records<PackedEdge, 16>, options),
+          Launcher<SparseJob>(scan_records<PackedEdge, 32>, options)};
 }
 
 class SparseKernel : public Kernel {
  public:
   explicit SparseKernel(const Options& options)
-      : narrow_(scan_records<NarrowEdge>, options), wide_(scan_records<WideEdge>, options) {}
+      : narrow_(make_scans<NarrowEdge>(options)), wide_(make_scans<WideEdge>(options)) {}
 
   std::unique_ptr<Layout> lay_out(CollectionView items) override {
-    return std::make_unique<SparseLayout>(items);
+    auto layout = std::make_unique<BalancedLayout>(items);
+    if (sums_.reserve(layout->sum_count())) sums_are_zero_ = false;
+    return layout;
   }
   Tables tables() const override { return Tables::slots; }
   std::size_t scanned_bytes(const Layout& layout) const override { return layout.bytes(); }
+  std::size_t scratch_bytes() const override { return sums_.bytes(); }
 
   void score(const Layout& layout, const ScoreJob& job, cudaStream_t stream) override {
-    const auto& sparse = static_cast<const SparseLayout&>(layout);
-    const Launcher<SparseJob>& launcher = sparse.has_wide_edges() ? wide_ : narrow_;
-    const std::uint32_t slots = round_up(sparse.most_terms(), 8U);
-    Shape shape = launcher.warp_per_item(layout.items(), BlockTable::bytes(job.query),
-                                         slots * sizeof(std::uint16_t));
+    if (!sums_are_zero_) clear(sums_.data(), sums_.size(), stream);
+    sums_are_zero_ = true;
+    const auto& records = static_cast<const BalancedLayout&>(layout);
+    const Balance& balance = records.balance();
+    const Launcher<SparseJob>& launcher =
+        (records.has_wide_edges() ? wide_ : narrow_)[balance.lanes / 16];
+    const std::size_t turns = std::max(
+        records.piece_count(), divide_up<std::size_t>(layout.items(), warp_size / balance.lanes));
+    Shape shape = launcher.warp_per_item(turns, BlockTable::bytes(job.query),
+                                         balance.warp_terms * sizeof(std::uint16_t));
     // Every block copies the table, so there are only as many as run at once.
     shape.blocks =
         std::min(shape.blocks, launcher.resident_blocks(shape.threads, shape.shared_bytes));
-    const auto warps =
-        static_cast<std::uint32_t>(launcher.grid_of(shape) * shape.threads / warp_size);
     launcher(shape, stream,
-             {job.layout, job.scores, job.query, static_cast<std::uint32_t>(layout.items()), warps,
-              slots});
+             {job.layout, job.scores, job.query, balance,
+              reinterpret_cast<const Piece*>(job.layout + records.pieces_offset()), sums_.data(),
+              static_cast<std::uint32_t>(records.piece_count()),
+              static_cast<std::uint32_t>(layout.items()),
+              static_cast<std::uint32_t>(launcher.grid_of(shape) * shape.threads / warp_size)});
   }
 
  private:
-  Launcher<SparseJob> narrow_;
-  Launcher<SparseJob> wide_;
+  Scans narrow_;
+  Scans wide_;
+  DeviceBuffer<PieceSum> sums_;
+  bool sums_are_zero_ = true;
 };
 
 }  // namespace
 }  // namespace cuda
 
 VariantInfo cuda_sparse() {
-  VariantInfo info =
-      cuda::kernel_variant(catalog_entry("cuda/sparse"), cuda::make_kernel<cuda::SparseKernel>,
-                           cuda::SparseLayout::bytes_for);
+  VariantInfo info = cuda::kernel_variant(
+      catalog_entry("cuda/sparse"), cuda::make_kernel<cuda::SparseKernel>,
+      cuda::BalancedLayout::device_bytes_for, cuda::BalancedLayout::host_bytes_for);
   CostModel cost;
   cost.start = 0.5;
   cost.prepare_per_entry = 12e-9;

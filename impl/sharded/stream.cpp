@@ -87,7 +87,7 @@ class StreamVariant : public Variant {
     if (!make)
       throw Unsupported("'of' must name a CUDA variant, and " + inner.name + " is not one");
     gpu_ = cuda::chosen_gpu(options);
-    cuda::use_gpu(gpu_);
+    const cuda::GpuScope scope(gpu_);
     const Needs needs(items, options);
     limit_ = std::min(given_limit(options), free_gpu_bytes(gpu_, needs(items)));
     if (needs.fixed() > limit_) refuse(needs.fixed());
@@ -106,7 +106,7 @@ class StreamVariant : public Variant {
 
   void search(Span<const Query> queries, std::size_t top, Rankings& out,
               PhaseTimes* phases) override {
-    cuda::use_gpu(gpu_);
+    const cuda::GpuScope scope(gpu_);
     for (std::size_t i = 0; i < slot_count; ++i) start_copy(i);
     for (std::size_t i = 0; i < shards_.size(); ++i) {
       PhaseClock waiting(phases);

@@ -1,6 +1,5 @@
 #include "impl/cuda/spmv/vectors.hpp"
 
-#include <algorithm>
 #include <type_traits>
 
 #include "core/arithmetic.hpp"
@@ -11,13 +10,15 @@ namespace cuda {
 namespace {
 
 constexpr unsigned threads = 256;
+/// Their sums for one row fill the 32 bytes that a read from memory brings.
+constexpr unsigned queries_per_thread = 8;
 
 template <typename... Parameters, typename... Arguments>
-void launch_over(std::size_t count, cudaStream_t stream, void (*kernel)(Parameters...),
-                 Arguments... arguments) {
+void launch_over(std::size_t count, unsigned queries, cudaStream_t stream,
+                 void (*kernel)(Parameters...), Arguments... arguments) {
   if (count == 0) return;
-  kernel<<<static_cast<unsigned>(divide_up<std::size_t>(count, threads)), threads, 0, stream>>>(
-      arguments...);
+  const dim3 grid(static_cast<unsigned>(divide_up<std::size_t>(count, threads)), queries);
+  kernel<<<grid, threads, 0, stream>>>(arguments...);
   check(cudaGetLastError(), "launching a kernel");
 }
 
@@ -27,11 +28,15 @@ __global__ void fill_with_ones(Real* values, std::size_t count) {
 }
 
 template <typename Real>
-__global__ void weigh_columns(DeviceQuery query, const std::uint32_t* bucket_starts,
-                              const EdgeColumn* dictionary, Real unit, Real* vector) {
+__global__ void weigh_columns(QueryGroup queries, const std::uint32_t* bucket_starts,
+                              const EdgeColumn* dictionary, Real unit, Real* weights) {
+  const DeviceQuery query = queries[blockIdx.y];
+  const auto weight_of = [&](std::size_t column) -> Real& {
+    return weights[column * queries.size + blockIdx.y];
+  };
   const std::size_t i = thread_in_grid();
   const auto base = static_cast<Real>(query.edge_count + 1);
-  if (i < query.term_count) vector[query.terms[i]] = unit * base * base;
+  if (i < query.term_count) weight_of(query.terms[i]) = unit * base * base;
   if (i >= query.edge_count) return;
   const Edge edge = query.edges[i];
   const std::uint64_t ends = EdgeColumn::ends_of(query.terms[edge.from], query.terms[edge.to]);
@@ -46,43 +51,48 @@ __global__ void weigh_columns(DeviceQuery query, const std::uint32_t* bucket_sta
     }
   }
   for (; first < end && dictionary[first].ends == ends; ++first) {
-    vector[dictionary[first].column] =
+    weight_of(dictionary[first].column) =
         unit * (dictionary[first].type == edge.type ? base + 1 : base);
   }
 }
 
 template <typename Real>
-__global__ void split_digits(const Real* sums, std::size_t rows, std::uint32_t base,
-                             Score* scores) {
+__global__ void split_digits(QueryGroup queries, const Real* sums, std::size_t rows,
+                             std::size_t items, Score* scores) {
   using Whole = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
   const std::size_t row = thread_in_grid();
   if (row >= rows) return;
-  const auto sum = static_cast<Whole>(sums[row]);
-  scores[row] = make_score(static_cast<std::uint32_t>(sum / base / base),
-                           static_cast<std::uint32_t>(sum / base % base),
-                           static_cast<std::uint32_t>(sum % base));
+  const std::uint32_t last = min((blockIdx.y + 1) * queries_per_thread, queries.size);
+  for (std::uint32_t q = blockIdx.y * queries_per_thread; q < last; ++q) {
+    const std::uint32_t base = queries[q].edge_count + 1;
+    const auto sum = static_cast<Whole>(sums[row * queries.size + q]);
+    scores[q * items + row] = make_score(static_cast<std::uint32_t>(sum / base / base),
+                                         static_cast<std::uint32_t>(sum / base % base),
+                                         static_cast<std::uint32_t>(sum % base));
+  }
 }
 
 }  // namespace
 
 template <typename Real>
 void SpmvVectors<Real>::fill_ones(Real* values, std::size_t count, cudaStream_t stream) {
-  launch_over(count, stream, fill_with_ones<Real>, values, count);
+  launch_over(count, 1, stream, fill_with_ones<Real>, values, count);
 }
 
 template <typename Real>
-void SpmvVectors<Real>::set_query(const ScoreJob& job, const CsrBlock& block, bool to_weights,
-                                  Real* vector, cudaStream_t stream) {
-  launch_over(std::max(job.query.term_count, job.query.edge_count), stream, weigh_columns<Real>,
-              job.query, reinterpret_cast<const std::uint32_t*>(job.layout + block.bucket_starts),
+void SpmvVectors<Real>::set_queries(const ProductJob& job, const CsrBlock& block, bool to_weights,
+                                    Real* weights, cudaStream_t stream) {
+  launch_over(job.queries.longest, job.queries.size, stream, weigh_columns<Real>, job.queries,
+              reinterpret_cast<const std::uint32_t*>(job.layout + block.bucket_starts),
               reinterpret_cast<const EdgeColumn*>(job.layout + block.dictionary),
-              static_cast<Real>(to_weights), vector);
+              static_cast<Real>(to_weights), weights);
 }
 
 template <typename Real>
-void SpmvVectors<Real>::write_scores(const ScoreJob& job, const CsrBlock& block, const Real* sums,
+void SpmvVectors<Real>::write_scores(const ProductJob& job, const CsrBlock& block, const Real* sums,
                                      cudaStream_t stream) {
-  launch_over(block.rows, stream, split_digits<Real>, sums, block.rows, job.query.edge_count + 1,
+  launch_over(block.rows, divide_up(job.queries.size, queries_per_thread), stream,
+              split_digits<Real>, job.queries, sums, block.rows, job.items,
               job.scores + block.first_row);
 }
 

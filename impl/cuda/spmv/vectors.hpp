@@ -1,21 +1,30 @@
 // The small kernels on either side of the product. Each call is queued on the stream.
 #pragma once
 
-#include "impl/cuda/kernel.hpp"
 #include "impl/cuda/spmv/csr.hpp"
+#include "impl/cuda/spmv/query_group.hpp"
 
 namespace graphcode {
 namespace cuda {
 
+/// Asks for the scores of a layout's `items` items for each query, one query after another.
+struct ProductJob {
+  const Byte* layout;
+  std::size_t items;
+  QueryGroup queries;
+  Score* scores;
+};
+
 /// With E query edges, a type weighs 1, an edge E + 1 and a term (E + 1)², so that a row's sum has
-/// the three counts as its digits. `Real` is float or double.
+/// the three counts as its digits. `Real` is float or double. Weights and sums are row-major, with
+/// one column per query.
 template <typename Real>
 struct SpmvVectors {
   static void fill_ones(Real* values, std::size_t count, cudaStream_t stream);
-  /// Sets the query's columns of `vector` to their weights, or back to 0.
-  static void set_query(const ScoreJob& job, const CsrBlock& block, bool to_weights, Real* vector,
-                        cudaStream_t stream);
-  static void write_scores(const ScoreJob& job, const CsrBlock& block, const Real* sums,
+  /// Sets the weights of the queries' terms and edges, or sets them back to 0.
+  static void set_queries(const ProductJob& job, const CsrBlock& block, bool to_weights,
+                          Real* weights, cudaStream_t stream);
+  static void write_scores(const ProductJob& job, const CsrBlock& block, const Real* sums,
                            cudaStream_t stream);
 };
 

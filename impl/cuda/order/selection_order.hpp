@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "impl/cuda/order/ordering.hpp"
+#include "impl/cuda/support/memory.hpp"
+
+namespace graphcode {
+namespace cuda {
+
+/// Selects a short top k without sorting the other items, and leaves a longer ranking to a sort.
+class SelectionOrder : public Ordering {
+ public:
+  /// One block rereads about `top` thousandths of the scores, so past this a sort is as quick.
+  static constexpr std::size_t most_top = 128;
+  static constexpr std::size_t most_queries = 64;
+
+  explicit SelectionOrder(std::unique_ptr<Ordering> sort) : sort_(std::move(sort)) {}
+
+  void reserve(std::size_t items) override { sort_->reserve(items); }
+  void order(const OrderJob& job) override;
+  std::size_t device_bytes() const override { return leaders_.bytes() + sort_->device_bytes(); }
+
+  /// Queues the selection for up to `most_queries` of `out`'s rankings, which are no longer than
+  /// `most_top`. `scores` holds `items` scores for each, one query after another.
+  void select(const Score* scores, std::size_t items, Span<const std::size_t> rankings,
+              Rankings& out, cudaStream_t stream);
+
+ private:
+  std::unique_ptr<Ordering> sort_;
+  DeviceBuffer<Hit> leaders_;
+};
+
+}  // namespace cuda
+}  // namespace graphcode

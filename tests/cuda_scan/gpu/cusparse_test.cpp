@@ -1,0 +1,45 @@
+// Batches of cuda/cusparse: the widths of a product, and queries at the limit of float32.
+#include "tests/cuda_scan/gpu/support.hpp"
+
+namespace graphcode::scan_tests {
+namespace {
+
+class CusparseBatch : public NeedsGpu {
+ protected:
+  void SetUp() override {
+    const std::string reason = find_variant(builtin_variants(), "cuda/cusparse")->skip_reason();
+    if (!reason.empty()) GTEST_SKIP() << reason;
+  }
+
+  static std::vector<Query> first_queries(const Collection& items, std::size_t count) {
+    std::vector<Query> queries(count);
+    for (std::size_t i = 0; i < count; ++i) queries[i] = make_query(items[i]);
+    return queries;
+  }
+};
+
+TEST_F(CusparseBatch, EveryWidthInTurn) {
+  const Collection items = drawn_collection(among(140, {9, 30}, {{0, 0}, {3, 0}, {31, 601}}));
+  const auto variant = prepared("cuda/cusparse", items);
+  for (const std::size_t count : {3, 4, 9, 64, 65, 68, 140, 1}) {
+    expect_exact(*variant, items, first_queries(items, count), 10);
+  }
+  expect_exact(*variant, items, first_queries(items, 9), 129);
+}
+
+TEST_F(CusparseBatch, BothPrecisionsInOneBatch) {
+  // With 63 terms and 511 edges, an item's score for itself is 2^24 - 1.
+  std::vector<Size> sizes;
+  for (int i = 0; i < 5; ++i)
+    sizes.insert(sizes.end(), {{63, 511}, {63, 512}, {64, 511}, {70, 4001}});
+  const Collection items = drawn_collection(sizes);
+  expect_exact(*prepared("cuda/cusparse", items), items, first_queries(items, 20), top_all);
+}
+
+TEST_F(CusparseBatch, ItemsWithoutTerms) {
+  const Collection items = drawn_collection(std::vector<Size>(6, {0, 0}));
+  expect_exact(*prepared("cuda/cusparse", items), items, first_queries(items, 6), 3);
+}
+
+}  // namespace
+}  // namespace graphcode::scan_tests
