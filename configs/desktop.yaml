@@ -1,4 +1,4 @@
-# For a desktop with 8 GB of memory and a card with 2 GB or more. The dense layouts take 15 KB an
+# For a desktop with 8 GB of memory and a card with 2 GB or more. The dense layouts take 15 KB per
 # item, so they stop at 100,000 items.
 dataset: {generate: wapo, items: 728618, seed: 1}
 sizes: [1000, 10000, 100000, all]

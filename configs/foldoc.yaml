@@ -1,5 +1,5 @@
 # Every variant on the 12,000 entries of the Free On-line Dictionary of Computing.
-# First: datasets/fetch foldoc
+# First run: datasets/fetch foldoc
 dataset: ../datasets/foldoc.gcpack
 sizes: [1000, 3000, all]
 queries: 5

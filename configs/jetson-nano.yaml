@@ -1,4 +1,4 @@
-# For a Jetson Nano, whose 2 or 4 GB the CPU and the GPU share. The dense layouts take 15 KB an
+# For a Jetson Nano, whose 2 or 4 GB the CPU and the GPU share. The dense layouts take 15 KB per
 # item, so they stop at 20,000 items.
 dataset: {generate: wapo, items: 100000, seed: 1}
 sizes: [1000, 10000, all]

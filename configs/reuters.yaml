@@ -1,5 +1,5 @@
 # Every variant on 2,158 Reuters news stories.
-# First: datasets/fetch reuters
+# First run: datasets/fetch reuters
 dataset: ../datasets/reuters.gcpack
 sizes: [200, 700, all]
 queries: 5

@@ -1,5 +1,5 @@
 # The thesis's curves on the Washington Post archive, which NIST licenses.
-# First: graphcode import WashingtonPost.v4.tar.gz --out datasets/wapo.gcpack
+# First run: graphcode import WashingtonPost.v4.tar.gz --out datasets/wapo.gcpack
 dataset: ../datasets/wapo.gcpack
 sizes: [1000, 10000, 100000, all]
 queries: 1

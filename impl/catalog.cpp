@@ -45,7 +45,8 @@ Registry threaded_entries() {
 
 Registry cuda_entries() {
   Registry entries = {
-      entry("cuda/naive", "One thread per item, all in global memory: the thesis's Task 1",
+      entry("cuda/naive",
+            "One thread per item, with all data in global memory: the thesis's Task 1",
             cuda::dense_options(128)),
       entry("cuda/tiled",
             "One thread per item, which remembers where terms are and stages them in shared memory",
@@ -64,13 +65,13 @@ Registry cuda_entries() {
       entry("cuda/sparse", "A scan of term ids and edge lists on the GPU, which touches no zeros",
             {cuda::block_option("512"), cuda::max_blocks_option()}),
       entry("cuda/index",
-            "An inverted index: touches only what the query shares, and prunes a top k exactly",
+            "An inverted index, which reads only what the query shares and prunes a top k exactly",
             {index::tile_option()}),
       entry("cuda/resident",
             "The inverted index, with a kernel that stays on the GPU and takes queries from a "
             "mailbox",
             {index::tile_option()}),
-      entry("cuda/cusparse", "The peer: every score from one cuSPARSE product", {}),
+      entry("cuda/cusparse", "A peer that gets every score from one cuSPARSE product", {}),
   };
   for (VariantInfo& info : entries) {
     info.options.push_back(cuda::gpu_option());
@@ -84,10 +85,10 @@ Registry sharded_entries() {
       "sharded/stream",
       "Streams a collection through a GPU that cannot hold it, with any CUDA variant's kernel",
       {sharded::of_option(), sharded::memory_limit_option()});
-  VariantInfo devices = entry(
-      "sharded/devices",
-      "Several GPUs, and CPU threads beside them, each rank a share set by their measured speed",
-      {sharded::of_option(), sharded::devices_option(), sharded::shares_option()});
+  VariantInfo devices =
+      entry("sharded/devices",
+            "Divides the items among several GPUs and the CPU's threads, by their measured speeds",
+            {sharded::of_option(), sharded::devices_option(), sharded::shares_option()});
   stream.uses_gpu = devices.uses_gpu = devices.uses_threads = true;
   return {stream, devices};
 }

@@ -1,5 +1,5 @@
 # Strong and weak scaling over MPI ranks: run it once for each of 1, 2, 4, 8 and 16 ranks.
-# The largest size gives the strong study. The sizes double as the ranks do, which gives the weak.
+# The largest size shows strong scaling. The sizes double as the ranks do, which shows weak scaling.
 dataset: {generate: wapo, items: 320000, seed: 1}
 sizes: [20000, 40000, 80000, 160000, all]
 queries: 3

@@ -1,4 +1,4 @@
-# All the archive's dense matrices, 10.6 GB, through the 3 GB of the card that the thesis had.
+# Streams all the archive's dense matrices through 3 GB, the memory of the thesis's card.
 dataset: {generate: wapo, items: 728618, seed: 1}
 queries: 1
 variants:

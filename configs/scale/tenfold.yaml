@@ -1,4 +1,4 @@
-# The archive and ten times the archive. Needs 24 GB on the host and 12 GB on the GPU.
+# The archive's size, and ten times that. It needs 24 GB on the host and 12 GB on the GPU.
 dataset: {generate: wapo, items: 7286180, seed: 1}
 sizes: [728618, all]
 queries: 20

@@ -1,5 +1,5 @@
-# Is time inverse to the number of cores? A GPU's are counted in multiprocessors of one card, with
-# one block on each, and only the scoring is compared.
+# Is the time inverse to the number of cores? On the GPU we vary the multiprocessors of one card,
+# with one block on each, and compare only the scoring.
 dataset: {generate: wapo, items: 100000, seed: 1}
 queries: 1
 variants:

@@ -1,4 +1,4 @@
-# When does a thread for each cell pay? One size of matrix in the study of item size.
+# When does one thread per cell pay? This is one size of matrix in the study of item size.
 dataset: {generate: dense, dimension: 300, items: 500, seed: 1}
 queries: 1
 variants:

@@ -1,4 +1,4 @@
-# When does a thread for each cell pay? One size of matrix in the study of item size.
+# When does one thread per cell pay? This is one size of matrix in the study of item size.
 # cuda/naive is left out: one GPU thread would make 8 billion comparisons.
 dataset: {generate: dense, dimension: 2000, items: 12, seed: 1}
 queries: 1

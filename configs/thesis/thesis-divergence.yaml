@@ -1,5 +1,6 @@
 # What do uneven matrix sizes cost? Sorted by size, a warp's items take about equally long. Sorting
-# also heaps the largest items on a few multiprocessors, so a single one shows divergence alone.
+# also heaps the largest items on a few multiprocessors, so only a run on a single one shows
+# the divergence by itself.
 dataset: {generate: wapo, items: 100000, seed: 1}
 queries: 1
 order: [loaded, by_size]

@@ -70,7 +70,7 @@ std::vector<std::size_t> cut_tiles(CollectionView items, std::uint32_t tile_item
 }  // namespace
 
 OptionSpec tile_option() {
-  return count_option("tile", "the most items in a tile of the index",
+  return count_option("tile", "The most items in a tile of the index",
                       std::to_string(max_tile_items), 32, max_tile_items);
 }
 

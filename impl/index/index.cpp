@@ -19,7 +19,7 @@ Index build_index(CollectionView items, std::uint32_t tile_items, Parts parts) {
 OptionSpec index_option() {
   OptionSpec option;
   option.name = "index";
-  option.help = "a file that keeps the index between runs; it is written if it is missing or stale";
+  option.help = "A file that keeps the index between runs; it is written if it is missing or stale";
   option.kind = OptionSpec::Kind::text;
   return option;
 }

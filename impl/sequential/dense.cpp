@@ -43,7 +43,8 @@ class DenseSearch final : public SortingSearch {
 VariantInfo sequential_dense() {
   return cpu::describe<cpu::DenseSearch>(
       "sequential/dense",
-      "The baseline with integer ids for strings: cuda/naive's work on one core", cpu::solo_team);
+      "The baseline with integers in place of strings: cuda/naive's work on one core",
+      cpu::solo_team);
 }
 
 }  // namespace graphcode

@@ -20,7 +20,7 @@ OptionSpec memory_limit_option() {
 
 OptionSpec devices_option() {
   return {"devices",
-          "GPU numbers, gpus for all of them, and cpu, as in 0+1+cpu",
+          "The devices, as in 0+1+cpu; gpus stands for every GPU",
           OptionSpec::Kind::text,
           "gpus+cpu",
           {}};
@@ -28,7 +28,7 @@ OptionSpec devices_option() {
 
 OptionSpec shares_option() {
   return {"shares",
-          "Each device's share of the items, as in 8+8+1; by default, measured",
+          "Each device's share of the items, as in 8+8+1; by default, it follows their speeds",
           OptionSpec::Kind::text,
           "",
           {}};

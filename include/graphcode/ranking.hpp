@@ -81,7 +81,7 @@ constexpr std::size_t top_all = std::numeric_limits<std::size_t>::max();
 ///
 /// Plain: entries[rank] is the index and scores[rank] its score. Coded: an entry holds the index
 /// in its low `index_bits` and above them the place of its score in `scores`. A long ranking has
-/// few distinct scores, so the coded form moves 4 bytes an item instead of 12.
+/// few distinct scores, so the coded form moves 4 bytes per item instead of 12.
 class Ranking {
  public:
   Ranking(const std::uint32_t* entries, const Score* scores, std::size_t size, unsigned index_bits)

@@ -102,7 +102,7 @@ class Variant {
   /// Throws OutOfMemory or Unsupported.
   virtual void prepare(CollectionView items, const Options& options) = 0;
 
-  /// Resets `out` to min(top, items) hits a query, and returns once they are in host memory.
+  /// Resets `out` to min(top, items) hits per query, and returns once they are in host memory.
   /// `top` is at least 1. Nothing that one query computed may serve the next.
   virtual void search(Span<const Query> queries, std::size_t top, Rankings& out,
                       PhaseTimes* phases) = 0;

@@ -28,7 +28,12 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = _Parser(prog="python -m graphcode_plots", description="Draw result folders.")
     add = parser.add_argument
     add("results", nargs="+", metavar="RESULT", help="a run's folder, or one above run folders")
-    add("--out", type=Path, help="where to write (default: figures/ in a single run, else here)")
+    add(
+        "--out",
+        type=Path,
+        help="where to write (default: figures/ in the run's folder, or in the current folder "
+        "for several runs)",
+    )
     add("--preset", choices=PRESETS, default="wide", help="the size of the page and its type")
     for flag, meaning in (
         ("--formats", "any of pdf,svg,png (default: all)"),
@@ -36,7 +41,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         ("--variants", "draw only these variants and the baseline"),
     ):
         add(flag, type=split_names, action="extend", default=[], help=meaning)
-    add("--baseline-machine", help="whose baseline several machines use, or 'own'")
+    add("--baseline-machine", help="the machine whose baseline all machines use, or 'own'")
     add("--bare", action="store_true", help="leave out titles and notes")
     add("--list", action="store_true", help="name the figures and draw nothing")
     options = parser.parse_args(arguments)

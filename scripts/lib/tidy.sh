@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # clang-tidy, on a folder's sources and headers as one unit: most of its time goes into the
-# standard library, which is then read once a folder instead of once a file.
+# standard library, which is then read once per folder instead of once per file.
 
 needs_toolkit='\.cuh?$|^(cmake|impl/cuda|impl/sharded|tests/sharded)/'
 # Files that name one of these macros are checked both without and with them.

@@ -28,7 +28,8 @@ std::size_t parse_top(const std::string& text) { return count_or_all("--top", te
 
 void SettingsArguments::declare(Arguments& arguments) {
   arguments.texts("--set", assignments_, "A variant's option, as KEY=VALUE; repeatable");
-  arguments.text("--threads", threads_, "Threads for the variants that use them, or `all`");
+  arguments.text("--threads", threads_,
+                 "The number of threads for the variants that use them, or `all`");
 }
 
 SearcherOptions SettingsArguments::options() const {

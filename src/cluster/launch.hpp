@@ -1,4 +1,4 @@
-// Joining the job that mpirun started. Any other process never loads MPI.
+// Takes part in the job that mpirun started. Any other process never loads MPI.
 #pragma once
 
 #include <functional>

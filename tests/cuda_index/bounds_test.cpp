@@ -129,9 +129,9 @@ TEST_F(Bounds, TiesOnTheTermsThatEveryItemHas) {
   query.edges.push_back({0, 3, 1});
   items[700] = items[39999] = with_edges(term_range(0, 3), 2);
   items[20000] = term_range(0, 4);
-  Graph settled = query;
-  settled.edges[1].type = 2;  // Now the first items have the best score that a tie can have.
-  check(items, 4, {query, settled, term_range(0, 3)}, {3, 128});
+  Graph unbeatable = query;
+  unbeatable.edges[1].type = 2;  // Now the first items have the best score that a tie can have.
+  check(items, 4, {query, unbeatable, term_range(0, 3)}, {3, 128});
 }
 
 TEST_F(Bounds, TermsAroundEachWayOfStoringThem) {

@@ -133,7 +133,7 @@ def write(folder, points, /, **changes):
 
 
 def small(folder, **changes):
-    """The baseline takes 1 ms an item; the other variant is 50 and then 200 times as fast."""
+    """The baseline takes 1 ms per item; the other variant is 50 and then 200 times as fast."""
     points = [point("sequential/thesis", n, n * 1e-3) for n in (100, 1000)]
     points += [point("cuda/index", 100, 2e-3), point("cuda/index", 1000, 5e-3)]
     return write(folder, points, **changes)

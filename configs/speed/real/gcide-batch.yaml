@@ -1,6 +1,6 @@
 # The top 10 for a batch of queries, on the entries of the GCIDE dictionary.
 # The slower variants take fewer of the queries.
-# First: datasets/fetch gcide
+# First run: datasets/fetch gcide
 dataset: ../../../datasets/gcide.gcpack
 queries: 20000
 batch: all

@@ -1,5 +1,5 @@
 # The time for one query, on the entries of the GCIDE dictionary.
-# First: datasets/fetch gcide
+# First run: datasets/fetch gcide
 dataset: ../../../datasets/gcide.gcpack
 queries: 200
 top: [10, 100, all]

@@ -1,6 +1,6 @@
 # The top 10 for a batch of queries, on Reuters news stories.
 # The slower variants take fewer of the queries.
-# First: datasets/fetch reuters
+# First run: datasets/fetch reuters
 dataset: ../../../datasets/reuters.gcpack
 queries: all
 batch: all

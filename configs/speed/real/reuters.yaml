@@ -1,5 +1,5 @@
 # The time for one query, on Reuters news stories.
-# First: datasets/fetch reuters
+# First run: datasets/fetch reuters
 dataset: ../../../datasets/reuters.gcpack
 queries: 200
 top: [10, 100, all]

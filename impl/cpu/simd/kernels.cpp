@@ -5,7 +5,7 @@
 namespace graphcode::simd {
 
 OptionSpec simd_option() {
-  return word_option("simd", "the vector instructions; auto takes the widest that the CPU has",
+  return word_option("simd", "The vector instructions; auto takes the widest that the CPU has",
                      "auto", {"auto", "avx512", "avx2", "neon", "portable"});
 }
 

@@ -21,7 +21,7 @@ constexpr std::streamsize max_properties_bytes = 1U << 20U;
 class GcsimCommand : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.describe("Stand in for the thesis's program: its flags, console and TCP service",
+    arguments.describe("Stand in for the thesis's program: its flags, console and TCP service.",
                        "graphcode gcsim -a pc_cpu_seq -d datasets/sample -n");
     arguments.text("-a", settings_.algorithm,
                    "Required: pc_cpu_seq, pc_cpu_par, pc_cuda, pcs_cuda, pm_cuda, pmr_cuda, a "
@@ -38,9 +38,9 @@ class GcsimCommand : public Command {
                    "A file that keeps the index, so that a restart need not build it");
     arguments.text("--host", host_, "The address that -n listens on");
     arguments.count("--port", port_, 0, "The port that -n listens on; 0 takes a free one");
-    arguments.count("--max-connections", connections_, 1, "Clients served at once");
+    arguments.count("--max-connections", connections_, 1, "How many clients are served at once");
     arguments.count("--idle-timeout", idle_seconds_, 1,
-                    "Seconds until a client that neither sends nor reads is dropped");
+                    "Drop a client that neither sends nor reads for this many seconds");
   }
 
   int run(const Registry& variants) override {

@@ -14,10 +14,10 @@ class Generate final : public Command {
                        "graphcode generate wapo --items 100k --out wapo.gcpack");
     arguments.choice("profile", spec_.profile, generator_profiles(), "The shape of the items",
                      required);
-    arguments.count("--items", items_, 1, "How many items", required);
+    arguments.count("--items", items_, 1, "The number of items", required);
     arguments.count("--seed", spec_.seed, 0, "Another seed gives other items");
     arguments.count("--dimension", dimension_, 1,
-                    "The terms of each item, for dense (default 100)");
+                    "The number of terms per item, for the dense profile (default: 100)");
     arguments.text("--out", out_, "A .gcpack, or else a new folder of .gc files", required);
   }
 

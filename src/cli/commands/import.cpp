@@ -47,24 +47,26 @@ class Stages {
 class ImportCommand : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.describe("Turn text into Graph Codes: TREC's archive, JSON Lines, text or HTML files",
-                       "graphcode import WashingtonPost.v4.tar.gz --out datasets/wapo.gcpack");
+    arguments.describe(
+        "Turn text into Graph Codes: TREC's archive, JSON Lines, text or HTML files.",
+        "graphcode import WashingtonPost.v4.tar.gz --out datasets/wapo.gcpack");
     arguments.text("input", input_, "A file, an archive or a folder", Arguments::Need::required);
     arguments.text("--out", out_, "A .gcpack, or a new folder for .gc files",
                    Arguments::Need::required);
-    arguments.choice("--format", format_, {"trec", "jsonl", "text"},
-                     "By default, each file's name and first bytes decide");
+    arguments.choice(
+        "--format", format_, {"trec", "jsonl", "text"},
+        "The format of the input (default: detected from each file's name and first bytes)");
     arguments.count("--limit", limit_, 1, "Read only the first N documents");
     arguments.flag("--skip-invalid", options_.skip_invalid,
                    "Report a bad line or file and go on without it");
     arguments.number("--common-share", options_.common_share,
-                     "Drop a word that this share of the documents have (default 0.75)");
+                     "Drop a word that this share of the documents have (default: 0.75)");
     arguments.count("--common-count", options_.common_count, 2,
                     "Drop a word that this many documents have");
     arguments.flag("--keep-common", options_.keep_common, "Drop no word for being common");
     arguments.text("--wordnet", options_.wordnet_folder,
-                   "WordNet's folder (default $WNSEARCHDIR, or /usr/share/wordnet)");
-    arguments.count("--threads", threads_, 1, "Threads that analyse the text");
+                   "WordNet's folder (default: $WNSEARCHDIR, or /usr/share/wordnet)");
+    arguments.count("--threads", threads_, 1, "The number of threads that analyse the text");
   }
 
   int run(const Registry& /*variants*/) override {

@@ -169,7 +169,7 @@ class Info final : public Command {
     arguments.describe("Show a dataset's counts, sizes, bytes in each layout and content hash.",
                        "graphcode info wapo.gcpack");
     source_.declare(arguments);
-    arguments.choice("--format", format_, {"table", "json"}, "For people or for scripts");
+    arguments.choice("--format", format_, {"table", "json"}, "The format of the output");
   }
 
   int run(const Registry& variants) override {

@@ -30,9 +30,11 @@ class Knn final : public Command {
     arguments.describe("Write every item's best other items as CSV.",
                        "graphcode knn wapo.gcpack --top 10 --out neighbours.csv");
     source_.declare(arguments);
-    arguments.text("--top", top_, "Neighbours per item, or `all`");
-    arguments.text("--out", out_, "The CSV file; it is replaced only once the table is whole",
-                   Arguments::Need::required);
+    arguments.text("--top", top_, "The number of neighbours per item, or `all`");
+    arguments.text(
+        "--out", out_,
+        "The CSV file, which is replaced only once the table is whole, or - for standard output",
+        Arguments::Need::required);
     variant_.declare(arguments);
   }
 

@@ -16,10 +16,11 @@ class Pack final : public Command {
                     "A folder of .gc files, a .zip or .tar.gz of them, or a .gcpack; several are "
                     "joined in order",
                     required);
-    arguments.texts("--drop", dropped_, "Leave out the item of this name; may be repeated");
-    arguments.texts("--replace", replacements_,
-                    "A dataset or .gc file whose items replace those of the same names");
-    arguments.texts("--add", added_, "A dataset or .gc file whose items are appended");
+    arguments.texts("--drop", dropped_, "Leave out the item of this name; repeatable");
+    arguments.texts(
+        "--replace", replacements_,
+        "A dataset or .gc file whose items replace those of the same names; repeatable");
+    arguments.texts("--add", added_, "A dataset or .gc file whose items are appended; repeatable");
     arguments.flag("--skip-invalid", skip_invalid_, "Leave out bad .gc files, with a warning");
     arguments.text("--out", out_,
                    "A .gcpack, which may be one of the inputs, or else a new folder of .gc files",

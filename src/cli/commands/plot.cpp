@@ -12,15 +12,19 @@ class Plot final : public Command {
                        "graphcode plot results --only machines --preset column --out paper");
     arguments.texts("RESULT", results_, "A run's folder, or any folder above run folders",
                     Arguments::Need::required);
-    arguments.text("--out", out_, "Where to write (default: figures/ in a single run, else here)");
+    arguments.text(
+        "--out", out_,
+        "Where to write (default: figures/ in the run's folder, or in the current folder "
+        "for several runs)");
     arguments.choice("--preset", preset_, {"column", "wide", "slides"},
-                     "One column of a paper, two columns, or a 16:9 slide");
+                     "The page: one column of a paper, two columns, or a 16:9 slide");
     arguments.texts("--formats", formats_, "Any of pdf,svg,png (default: all three)");
     arguments.texts("--only", only_, "Draw only these figures, such as speedup-size,ladder");
     arguments.texts("--variants", variants_,
                     "Draw only these variants and the baseline, such as 'cuda/*,openmp/thesis'");
     arguments.text("--baseline-machine", baseline_machine_,
-                   "Whose baseline the figures of several machines use, or 'own' for each its own");
+                   "The machine whose baseline the figures of several machines use; 'own' gives "
+                   "each machine its own");
     arguments.flag("--bare", bare_, "Leave out titles and notes, for a figure with a caption");
     arguments.flag("--list", list_, "Name the figures that these results allow, and draw nothing");
   }

@@ -78,12 +78,13 @@ class Run final : public Command {
                     "A YAML file, a folder of them, or a bundled config's name",
                     Arguments::Need::required);
     arguments.texts("--set", options_.overrides,
-                    "KEY=VALUE in place of the config's, as in dataset.items=1e5");
+                    "Replace a value of the config, as in dataset.items=1e5; repeatable");
     arguments.text("--out", options_.out,
                    "A new folder for the results; with several configs, their parent");
     arguments.text(
         "--resume", options_.resume,
-        "Measure the points that this folder lacks, and retry those that the machine failed");
+        "Measure the points that this folder lacks, and retry those whose failure was not the "
+        "variant's own");
     arguments.text("--machine", options_.machine,
                    "This machine's name in the results, such as rtx-3060");
     arguments.flag("--dry-run", dry_run_,

@@ -23,8 +23,8 @@ class Search final : public Command {
     arguments.text("query", query_,
                    "An item's name, or a .gc file (write ./NAME if an item has that name too)");
     arguments.text("--text", text_, "Query with an English sentence instead");
-    arguments.text("--top", top_, "How many hits, or `all`");
-    arguments.choice("--format", format_, {"table", "csv", "json"}, "For people or for scripts");
+    arguments.text("--top", top_, "The number of hits, or `all`");
+    arguments.choice("--format", format_, {"table", "csv", "json"}, "The format of the output");
     arguments.flag("--explain", explain_, "Show the terms and edges that each hit shares");
     arguments.text("--wordnet", wordnet_, "WordNet's folder, for --text");
     variant_.declare(arguments);

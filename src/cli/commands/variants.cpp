@@ -62,7 +62,7 @@ class Variants final : public Command {
   void declare(Arguments& arguments) override {
     arguments.describe("List each variant, its options, and why it cannot run here if it cannot.",
                        "graphcode variants");
-    arguments.choice("--format", format_, {"table", "json"}, "For people or for scripts");
+    arguments.choice("--format", format_, {"table", "json"}, "The format of the output");
   }
 
   int run(const Registry& variants) override {

@@ -23,11 +23,12 @@ class Verify final : public Command {
         "Check the variants against the reference, on a dataset and on awkward cases.",
         "graphcode verify wapo.gcpack --items 10k --variant 'cuda/*'");
     source_.declare(arguments);
-    arguments.texts("--variant", patterns_, "A name or a pattern; repeatable (default: all)");
+    arguments.texts("--variant", patterns_,
+                    "A variant's name or a pattern; repeatable (default: all)");
     arguments.count("--queries", queries_, 1,
                     "How many items to use as queries, from small to large");
     arguments.texts("--top", tops_, "The length of the ranking; repeatable (default: 10 and all)");
-    arguments.count("--items", items_, 1, "Use only the first so many items");
+    arguments.count("--items", items_, 1, "Use only the first N items");
     arguments.flag("--dataset-only", dataset_only_, "Leave out the built-in awkward cases");
     settings_.declare(arguments);
   }
