@@ -34,6 +34,9 @@ def one_line(error: BaseException) -> str:
     message = " ".join(str(error).split())
     if isinstance(error, Error):
         return message
-    frames = traceback.extract_tb(error.__traceback__)
-    place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+    # The function is named too, since a class that was sent to a worker may have lost its file.
+    place = "".join(
+        f" (in {frame.name}, {Path(frame.filename).name}:{frame.lineno})"
+        for frame in traceback.extract_tb(error.__traceback__, limit=-1)
+    )
     return f"{type(error).__name__}: {message}{place}"

@@ -56,7 +56,7 @@ def test_a_run_gives_each_variant_its_status(articles, tmp_path):
     assert found["faulty/absent"] == ("skipped", "no such card", False)
     assert found["fault=edges"][::2] == ("wrong", False)
     assert found["fault=crash"][::2] == found["fault=raise"][::2] == ("error", False)
-    assert "KeyError: 'lost' (test_own_variants.py:" in found["fault=raise"][1]
+    assert "KeyError: 'lost' (in search, " in found["fault=raise"][1]
     assert set(frame.origin) == {"generated"}
 
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "impl/cuda/index/term_index.hpp"
-#include "impl/cuda/kernel.hpp"
 #include "impl/cuda/support/launcher.hpp"
 
 namespace graphcode {
@@ -37,9 +36,6 @@ struct BatchKernel {
 
 /// The kernel for long queries has wider counters, so fewer of its blocks run at once.
 BatchKernel batch_kernel(bool long_queries);
-
-/// Scores every item from its rows. It serves a long ranking where there is no other index.
-void score_rows_of_all(const ItemRows& rows, const ScoreJob& job, cudaStream_t stream);
 
 }  // namespace cuda
 }  // namespace graphcode

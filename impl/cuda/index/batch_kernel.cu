@@ -4,81 +4,11 @@
 // them reach the threshold, it counts the items. If too many of those tie, it counts them once
 // more, now with the final threshold, and rescores the ties in rounds.
 #include "impl/cuda/index/batch_job.hpp"
-#include "impl/cuda/index/rescore.cuh"
-#include "impl/cuda/index/term_counts.cuh"
+#include "impl/cuda/index/open_groups.cuh"
 
 namespace graphcode {
 namespace cuda {
 namespace {
-
-constexpr unsigned own_candidates = Candidates::capacity / batch_threads;
-static_assert(own_candidates * batch_threads == Candidates::capacity, "no candidate is left out");
-
-/// Candidates with their counts, so that a rising threshold can drop them.
-struct CountedCandidates : Candidates {
-  std::uint16_t counts[capacity];
-  std::uint32_t complete_from;  ///< Entries with a lower count may be missing, for want of room.
-
-  template <unsigned Planes>
-  __device__ void offer_word(std::uint32_t mask, std::uint32_t first, const OwnCounts<Planes>& own,
-                             unsigned word) {
-    if (mask == 0) return;
-    std::uint32_t place = atomicAdd(&offered, __popc(mask));
-    for (; mask != 0 && place < capacity; mask &= mask - 1, ++place) {
-      entries[place] = first + __ffs(static_cast<int>(mask)) - 1;
-      counts[place] = static_cast<std::uint16_t>(own.largest(word, mask & (0U - mask)));
-    }
-    if (mask != 0) atomicMax(&complete_from, own.largest(word, mask) + 1);
-  }
-
-  /// Every thread calls it.
-  __device__ void drop_below(std::uint32_t least) {
-    std::uint32_t own_entries[own_candidates];
-    std::uint32_t own_counts[own_candidates];
-    const std::uint32_t held = size();
-#pragma unroll
-    for (unsigned i = 0; i < own_candidates; ++i) {
-      own_entries[i] = entries[i * batch_threads + threadIdx.x];
-      own_counts[i] = counts[i * batch_threads + threadIdx.x];
-    }
-    empty();
-#pragma unroll
-    for (unsigned i = 0; i < own_candidates; ++i) {
-      if (i * batch_threads + threadIdx.x >= held || own_counts[i] < least) continue;
-      const std::uint32_t place = atomicAdd(&offered, 1);
-      entries[place] = own_entries[i];
-      counts[place] = static_cast<std::uint16_t>(own_counts[i]);
-    }
-    __syncthreads();
-  }
-
-  /// Every thread calls it.
-  __device__ void empty() {
-    __syncthreads();
-    if (threadIdx.x == 0) offered = 0;
-    __syncthreads();
-  }
-};
-
-/// Counting and rescoring take turns in the same memory.
-struct BatchMemory {
-  union {
-    ByteCounters counters;
-    struct {
-      Rescoring work;
-      SharedTerms waiting[batch_threads / warp_size];
-    } rescoring;
-  };
-  TermSources sources;
-  union {
-    Histogram histogram;
-    std::uint32_t query_words[1024];  ///< The terms and edges of a query that fits.
-  };
-  CountedCandidates candidates;
-  BestHits best;
-  QueryView query;  ///< Kept here, since counting needs every register.
-};
-static_assert(sizeof(BatchMemory) + 256 <= 48 << 10, "every GPU has 48 KB of shared memory");
 
 /// One block's work.
 struct Search {
@@ -163,66 +93,6 @@ __device__ bool collect(const TermIndex& index, Tiles tiles, std::uint32_t exact
     }
   }
   return true;
-}
-
-/// A warp offers the items of a group that may reach the threshold, with one lane per item.
-__device__ void check_group(const ItemRows& rows, const Group& group, std::uint32_t threshold,
-                            BatchMemory& memory) {
-  constexpr unsigned loads_at_once = 5;
-  const RowHeader header = rows.headers[group.first_item + min(lane(), group.items - 1)];
-  const int end = static_cast<int>(header.first_term + header.terms - group.first_term);
-  std::uint32_t shared = 0;  // Among the group's terms before `end`.
-  for (std::uint32_t first = 0; first < group.terms; first += loads_at_once * warp_size) {
-    TermId terms[loads_at_once];
-#pragma unroll
-    for (unsigned j = 0; j < loads_at_once; ++j) {
-      terms[j] = __ldg(rows.terms + group.first_term +
-                       min(first + j * warp_size + lane(), group.terms - 1));
-    }
-#pragma unroll
-    for (unsigned j = 0; j < loads_at_once; ++j) {
-      const unsigned found = __ballot_sync(
-          all_lanes, static_cast<int>(memory.rescoring.work.table.may_have(terms[j])));
-      const int wanted = max(end - static_cast<int>(first + j * warp_size), 0);
-      shared += __popc(found & __funnelshift_lc(~0U, 0, wanted));
-    }
-  }
-  const std::uint32_t earlier = __shfl_up_sync(all_lanes, shared, 1);
-  if (lane() < group.items && shared - (lane() == 0 ? 0 : earlier) >= threshold) {
-    memory.candidates.offer(group.first_item + lane());
-  }
-}
-
-/// Replaces the candidate groups by their items that may reach the threshold. False if some did not
-/// fit. Every thread calls it, with the table filled.
-__device__ bool open_groups(const TopView& view, std::uint32_t threshold, BatchMemory& memory) {
-  CountedCandidates& candidates = memory.candidates;
-  std::uint32_t* const numbers = memory.rescoring.work.starts;
-  const std::uint32_t count = candidates.size();
-  for (std::uint32_t i = threadIdx.x; i < count; i += batch_threads)
-    numbers[i] = candidates.entries[i];
-  candidates.empty();
-  for (std::uint32_t first = warp_in_block(); first < count; first += batch_threads) {
-    const std::uint32_t i = first + lane() * warps_in_block();
-    const Group own = i < count ? view.groups[numbers[i]] : Group{};
-    if (own.items == 1) candidates.offer(own.first_item);
-    if (own.items > 1) {
-      prefetch(view.rows.headers + own.first_item, own.items);
-      prefetch(view.rows.terms + own.first_term, own.terms);
-    }
-    for (unsigned left = __ballot_sync(all_lanes, static_cast<int>(own.items > 1)); left != 0;
-         left &= left - 1) {
-      const auto from_lane = [source = __ffs(static_cast<int>(left)) - 1](std::uint32_t value) {
-        return __shfl_sync(all_lanes, value, source);
-      };
-      check_group(view.rows,
-                  {from_lane(own.first_term), from_lane(own.terms), from_lane(own.first_item),
-                   from_lane(own.items)},
-                  threshold, memory);
-    }
-  }
-  __syncthreads();
-  return candidates.offered <= Candidates::capacity;
 }
 
 /// Rescoring reads the query at random, so it moves to shared memory if it fits. The histogram is
@@ -353,25 +223,6 @@ __global__ void __launch_bounds__(batch_threads, BlocksAtOnce) search_batch(Batc
   job.scores[place] = hit.score;
 }
 
-struct RowScoreJob {
-  ItemRows rows;
-  QueryView query;
-  Score* scores;
-};
-
-__global__ void score_every_item(RowScoreJob job) {
-  __shared__ Rescoring work;
-  __shared__ SharedTerms waiting[batch_threads / warp_size];
-  __shared__ ItemIndex items[batch_threads];
-  const auto item = static_cast<ItemIndex>(thread_in_grid());
-  items[threadIdx.x] = item;
-  work.table.fill(job.query);
-  rescore_many(job.rows, job.query, items,
-               min(job.rows.items - blockIdx.x * batch_threads, batch_threads), work,
-               waiting[warp_in_block()]);
-  if (item < job.rows.items) job.scores[item] = work.score(threadIdx.x);
-}
-
 template <unsigned Planes, unsigned BlocksAtOnce>
 BatchKernel describe() {
   return {search_batch<Planes, BlocksAtOnce>, batch_threads, sizeof(BatchMemory),
@@ -383,13 +234,6 @@ BatchKernel describe() {
 BatchKernel batch_kernel(bool long_queries) {
   // More blocks per multiprocessor would leave too few registers for the bit planes.
   return long_queries ? describe<bits_for(max_item_terms), 2>() : describe<8, 3>();
-}
-
-void score_rows_of_all(const ItemRows& rows, const ScoreJob& job, cudaStream_t stream) {
-  const DeviceQuery& query = job.query;
-  const Launcher<RowScoreJob> launcher(score_every_item);
-  launcher({divide_up(rows.items, batch_threads), batch_threads, 0}, stream,
-           {rows, {query.terms, query.edges, query.term_count, query.edge_count}, job.scores});
 }
 
 }  // namespace cuda

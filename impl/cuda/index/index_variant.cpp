@@ -6,11 +6,13 @@
 
 #include "graphcode/errors.hpp"
 #include "impl/cuda/index/score_all.hpp"
+#include "impl/cuda/index/score_rows.hpp"
 #include "impl/cuda/index/top_index.hpp"
 #include "impl/cuda/index/top_search.hpp"
 #include "impl/cuda/kernel_source.hpp"
 #include "impl/cuda/options.hpp"
 #include "impl/cuda/ranker.hpp"
+#include "impl/cuda/support/device.hpp"
 
 namespace graphcode::cuda {
 namespace {
@@ -88,6 +90,13 @@ class IndexVariant : public Variant, public KernelSource {
  public:
   IndexVariant(VariantInfo tiles, bool resident)
       : tiles_info_(std::move(tiles)), resident_(resident) {}
+  /// The thread that destroys it may have another GPU, or none.
+  ~IndexVariant() override {
+    if (!top_search_) return;
+    const GpuScope scope(gpu_, std::nothrow);
+    top_search_.reset();  // First, so that its kernels end before the index goes.
+    top_index_.reset();
+  }
 
   MakeKernel kernel_maker() const override { return make_kernel<StreamedKernel>; }
 
@@ -95,7 +104,7 @@ class IndexVariant : public Variant, public KernelSource {
     items_ = items;
     options_ = options;
     gpu_ = chosen_gpu(options);
-    use_gpu(gpu_);
+    const GpuScope scope(gpu_);
     const std::string reason = resident_ ? resident_skip_reason(gpu_) : "";
     if (!reason.empty()) throw Unsupported(reason);
     top_index_suits_ = TopIndex::suits(items);
@@ -104,7 +113,7 @@ class IndexVariant : public Variant, public KernelSource {
 
   void search(Span<const Query> queries, std::size_t top, Rankings& out,
               PhaseTimes* phases) override {
-    use_gpu(gpu_);
+    const GpuScope scope(gpu_);
     const std::size_t length = std::min(top, items_.size());
     if (length <= routing::most_top && has_top_index()) {
       out.reset(queries.size(), length, allocate_pinned);
@@ -152,7 +161,7 @@ class IndexVariant : public Variant, public KernelSource {
   std::unique_ptr<Variant> tiles_;
   std::unique_ptr<TopIndex> top_index_;
   TopView view_{};
-  std::unique_ptr<TopSearch> top_search_;  ///< Last, so that its kernels end before the index goes.
+  std::unique_ptr<TopSearch> top_search_;
 };
 
 Footprint estimate_top(CollectionView items) {

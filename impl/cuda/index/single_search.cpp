@@ -8,6 +8,7 @@
 #include "graphcode/errors.hpp"
 #include "impl/cuda/index/batch_search.hpp"
 #include "impl/cuda/index/sort_hits.hpp"
+#include "impl/cuda/support/device.hpp"
 
 namespace graphcode::cuda {
 namespace {
@@ -66,9 +67,7 @@ SingleSearch::SingleSearch(bool resident) {
   }
   if (!resident) return;
   resident_launcher_ = std::make_unique<Launcher<ResidentJob>>(kernels_.resident);
-  int gpu = 0;
-  check(cudaGetDevice(&gpu), "finding the current GPU");
-  cycles_per_millisecond_ = gpu_attribute(cudaDevAttrClockRate, gpu);
+  cycles_per_millisecond_ = gpu_attribute(cudaDevAttrClockRate, current_gpu());
   mailbox_.reserve(1);
   relayed_.reserve(1);
 }
