@@ -45,7 +45,8 @@ void CountingOrder::rank(Span<Score> scores, Team& team, Rankings& out, std::siz
 }
 
 std::size_t CountingOrder::plan(std::size_t length) {
-  // Until the last loop, a destination's code is its score's number in all_, and a rank a count.
+  // Until the last loop, a destination's code is its score's number in all_, and its rank holds
+  // a count.
   all_.clear();
   next_.clear();
   for (Part& part : parts_) {

@@ -1,9 +1,10 @@
 // An inverted index in cache-sized tiles, with exact pruning for a top k.
 //
 // Only the lists, bitmaps and columns of the query's own terms and edges are read. Shared terms
-// decide first, so a top k counts nothing else, small items by the group, and then rescores just
-// the items that reach the k-th best count. Where many tie at that count, edge postings tell them
-// apart. docs/cpu-index.md follows each way, and index_routes.hpp chooses among them.
+// decide first, so a top k starts by counting only those, and it counts small items in groups. It
+// then rescores just the items that reach the k-th best count. Where many tie at that count, edge
+// postings tell them apart. docs/cpu-index.md follows each way, and index_routes.hpp chooses among
+// them.
 #include "impl/cost_model.hpp"
 #include "impl/cpu/index_searcher.hpp"
 #include "impl/cpu/variants.hpp"

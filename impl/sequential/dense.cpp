@@ -1,4 +1,4 @@
-// The baseline with integer ids for strings: cuda/naive's work on one core.
+// The baseline with integers in place of strings: cuda/naive's work on one core.
 //
 // Against sequential/thesis, only the type of a term differs.
 #include "impl/cpu/matrices.hpp"

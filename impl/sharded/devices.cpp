@@ -1,4 +1,4 @@
-// Several GPUs, and CPU threads beside them, each rank a share set by their measured speed.
+// Divides the items among several GPUs and the CPU's threads, by their measured speeds.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// A command is one file, cli/commands/NAME.cpp, that defines `NAME_command()`.
+// A command is one file, src/cli/commands/NAME.cpp, that defines `NAME_command()`.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The words of gcsim's console and of its TCP service, apart from any socket.
+// The requests and replies of gcsim's console and TCP service. No socket is involved here.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Long tables of text, such as a full ranking, at the speed of the file or socket that takes them.
+// Writes long tables of text, such as a full ranking, as fast as a file or socket takes them.
 #pragma once
 
 #include <functional>
