@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <map>
 #include <optional>
 
+#include "core/ascii.hpp"
 #include "graphcode/errors.hpp"
 
 namespace graphcode {
@@ -34,9 +34,8 @@ int read_digits(const std::string& text, std::size_t& at, std::uint64_t& value) 
 }
 
 // In integers throughout: 1.1k is 1100, which a double does not promise.
-std::optional<std::uint64_t> parse_scaled(std::string text, const Units& units) {
-  std::transform(text.begin(), text.end(), text.begin(),
-                 [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+std::optional<std::uint64_t> parse_scaled(const std::string& typed, const Units& units) {
+  const std::string text = text::lowered(typed);
   std::size_t at = 0;
   const auto skip = [&](char wanted) {
     const bool found = at < text.size() && text[at] == wanted;

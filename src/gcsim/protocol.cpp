@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "import/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace graphcode::gcsim {
 namespace {

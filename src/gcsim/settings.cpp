@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "core/ascii.hpp"
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
-#include "import/ascii.hpp"
 
 namespace graphcode::gcsim {
 namespace {

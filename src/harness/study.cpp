@@ -1,10 +1,10 @@
 #include "harness/study.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <utility>
 
+#include "core/ascii.hpp"
 #include "graphcode/errors.hpp"
 #include "harness/config/files.hpp"
 #include "harness/environment.hpp"
@@ -16,8 +16,8 @@ namespace {
 void check_options(const RunOptions& options) {
   if (!options.resume.empty() && !options.out.empty() && options.out != options.resume)
     throw UsageError("--resume names the folder to go on in, so leave out --out");
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+  const auto is_plain = [](char c) {
+    return text::is_letter(c) || text::is_digit(c) || c == '-' || c == '_' || c == '.';
   };
   const std::string& name = options.machine;
   if (!std::all_of(name.begin(), name.end(), is_plain) || name.rfind('.', 0) == 0)

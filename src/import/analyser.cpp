@@ -1,6 +1,6 @@
 #include "import/analyser.hpp"
 
-#include "import/ascii.hpp"
+#include "core/ascii.hpp"
 #include "import/markup.hpp"
 #include "import/unicode.hpp"
 

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <utility>
 
-#include "import/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace graphcode::text {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <cctype>
 
+#include "core/ascii.hpp"
 #include "core/printable.hpp"
 #include "graphcode/errors.hpp"
-#include "import/ascii.hpp"
 #include "io/gc_file.hpp"
 
 namespace graphcode::text {

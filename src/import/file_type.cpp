@@ -10,7 +10,7 @@
 #include <optional>
 #include <set>
 
-#include "import/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace graphcode::text {
 namespace {

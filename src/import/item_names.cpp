@@ -1,7 +1,7 @@
 #include "import/item_names.hpp"
 
+#include "core/ascii.hpp"
 #include "core/printable.hpp"
-#include "import/ascii.hpp"
 
 namespace graphcode::text {
 namespace {

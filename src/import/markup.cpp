@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 
-#include "import/ascii.hpp"
+#include "core/ascii.hpp"
 #include "import/unicode.hpp"
 
 namespace graphcode::text {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "import/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace graphcode::text {
 

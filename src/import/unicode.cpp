@@ -7,7 +7,7 @@
 #include <memory>
 #include <optional>
 
-#include "import/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace graphcode::text {
 namespace {

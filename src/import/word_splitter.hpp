@@ -5,7 +5,7 @@
 #include <array>
 #include <string_view>
 
-#include "import/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace graphcode::text {
 

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <limits>
 
+#include "core/ascii.hpp"
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
@@ -68,7 +69,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     if (depth_ != 1) return true;
-    lower_case({text, size}, key_);
+    text::lower_into(key_, {text, size});
     if (key_ == "dictionary") enter_key(Place::dictionary, has_dictionary_);
     if (key_ == "matrix") enter_key(Place::matrix, has_matrix_);
     return true;
@@ -225,8 +226,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 }  // namespace
 
 void read_gc_json(std::string_view bytes, GcParser::Document& document) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (starts_with(bytes, byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
+  bytes = text::without_bom(bytes);
 
   static_assert(rapidjson::StreamTraits<rapidjson::MemoryStream>::copyOptimization == 0,
                 "read_plain_cells() must move the very stream that the parser reads");

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/ascii.hpp"
 #include "core/quantities.hpp"
 #include "io/file.hpp"
 #include "io/gc_file.hpp"
@@ -20,12 +21,6 @@ std::string file_too_large() {
 
 void refuse_size(const std::string& what) {
   throw InputError(what + " than the limit of " + format_count(max_item_terms) + " per item");
-}
-
-void lower_case(std::string_view text, std::string& lowered) {
-  lowered = text;
-  for (char& byte : lowered)
-    byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
 }
 
 void keep_first_of_each_cell(std::vector<Edge>& cells) {
@@ -46,7 +41,7 @@ void GcParser::Document::add_term(std::string_view term) {
   if (term.size() > max_term_bytes)
     throw InputError(next_term_name() + " is longer than the limit of 64 KiB per term");
   if (word_of_row.size() == max_item_terms) refuse_size("the dictionary has more terms");
-  lower_case(term, scratch);
+  text::lower_into(scratch, term);
   word_of_row.push_back(words.intern(scratch));
 }
 

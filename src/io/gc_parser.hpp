@@ -55,9 +55,6 @@ class GcParser {
 /// Puts the cells in row-major order. Of those in one place, the first stays.
 void keep_first_of_each_cell(std::vector<Edge>& cells);
 
-/// Changes A to Z alone, whatever the locale.
-void lower_case(std::string_view text, std::string& lowered);
-
 /// Throws `what`, such as "the matrix has more rows", with the limit of terms.
 [[noreturn]] void refuse_size(const std::string& what);
 

@@ -6,10 +6,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <set>
 #include <sstream>
 
+#include "core/ascii.hpp"
 #include "core/system_files.hpp"
 
 namespace graphcode::machine {
@@ -108,10 +108,7 @@ std::string product_slug(const std::string& product) {
   static const std::set<std::string> endings = {"cpu",  "processor", "developer", "with",
                                                 "pcie", "sxm2",      "sxm4",      "sxm5"};
   std::string plain = product.substr(0, product.find('@'));
-  for (char& letter : plain) {
-    const auto byte = static_cast<unsigned char>(letter);
-    letter = std::isalnum(byte) != 0 ? static_cast<char>(std::tolower(byte)) : ' ';
-  }
+  for (char& c : plain) c = text::is_letter(c) || text::is_digit(c) ? text::lower(c) : ' ';
   std::istringstream words(plain);
   std::string slug;
   int count = 0;

@@ -7,6 +7,7 @@
 #include "core/printable.hpp"
 #include "graphcode/dataset.hpp"
 #include "io/csv.hpp"
+#include "io/json_text.hpp"
 #include "io/row_writer.hpp"
 #include "io/score_text.hpp"
 #include "search/explanation.hpp"

@@ -6,7 +6,6 @@
 
 #include "graphcode/collection.hpp"
 #include "graphcode/ranking.hpp"
-#include "io/json_text.hpp"
 
 namespace graphcode::search {
 
@@ -23,7 +22,5 @@ struct RankingReport {
 void print_table(const RankingReport& report, std::ostream& out);
 void print_csv(const RankingReport& report, std::ostream& out);
 void print_json(const RankingReport& report, std::ostream& out);
-
-using graphcode::json_text;
 
 }  // namespace graphcode::search

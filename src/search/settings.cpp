@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/ascii.hpp"
 #include "core/printable.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
@@ -56,7 +57,7 @@ std::vector<std::string> value_in(const Settings& settings, const Registry& regi
 std::vector<const VariantInfo*> matching_variants(const Registry& registry,
                                                   const std::string& pattern) {
   constexpr std::size_t longest_pattern = 100;
-  const std::string wanted = spelling::lower_case(pattern) == "all" ? "*" : pattern;
+  const std::string wanted = text::lowered(pattern) == "all" ? "*" : pattern;
   const bool is_family = !wanted.empty() && wanted.back() == '*';
   std::vector<const VariantInfo*> matches;
   std::vector<std::string> names;
@@ -82,7 +83,7 @@ std::vector<std::string> read_option(const Registry& registry, const OptionSpec&
     return values;
   }
   const auto word = std::find_if(spec.words.begin(), spec.words.end(), [&](const auto& known) {
-    return spelling::lower_case(known) == spelling::lower_case(text);
+    return text::lowered(known) == text::lowered(text);
   });
   return {spec.normalise(word == spec.words.end() ? text : *word)};
 }

@@ -7,6 +7,7 @@
 #include <limits>
 #include <numeric>
 
+#include "core/ascii.hpp"
 #include "core/printable.hpp"
 
 namespace graphcode::spelling {
@@ -36,24 +37,17 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-std::string lower_case(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return text;
-}
-
 std::string in_quotes(const std::string& text) {
   return "'" + printable(text.substr(0, longest_shown)) +
          (text.size() > longest_shown ? "...'" : "'");
 }
 
 std::string did_you_mean(const std::string& typed, const std::vector<std::string>& names) {
-  const std::string wanted = lower_case(typed.substr(0, longest_shown));
+  const std::string wanted = text::lowered(typed.substr(0, longest_shown));
   const std::string* nearest = nullptr;
   std::size_t least = std::numeric_limits<std::size_t>::max();
   for (const std::string& name : names) {
-    const std::string known = lower_case(name.substr(0, longest_shown));
+    const std::string known = text::lowered(name.substr(0, longest_shown));
     // Someone who types `limit` or `warp` means the name that holds it, however much longer that
     // is.
     const bool is_part = wanted.size() > 2 && known.find(wanted) != std::string::npos;

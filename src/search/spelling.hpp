@@ -6,8 +6,6 @@
 
 namespace graphcode::spelling {
 
-std::string lower_case(std::string text);
-
 /// In single quotes, printable, and cut short if long.
 std::string in_quotes(const std::string& text);
 

@@ -25,7 +25,7 @@ MAY_INCLUDE = {
     "impl/catalog.cpp": {"core", "impl", "impl/index", "impl/cpu", "impl/cuda", "impl/sharded"},
     "search": {"core", "io", "machine"},
     "harness": {"core", "io", "machine", "search"},
-    "gcsim": {"core", "io", "import"},
+    "gcsim": {"core", "io"},
     "cluster": {"core", "io", "machine", "search", "harness"},
     "cli": {"core", "io", "import", "machine", "impl", "search", "harness", "gcsim", "cluster"},
 }

@@ -55,7 +55,7 @@ DatasetSpec read_dataset(const Node& node, const std::string& file) {
 }
 
 void read_queries(const Node& node, Config& config) {
-  const std::string text = lower_case(node.text);
+  const std::string text = lowered(node.text);
   const bool is_file_name = text.size() > 3 && text.substr(text.size() - 3) == ".gc";
   if (node.kind != Node::Kind::list && !is_file_name) {
     config.query_count = read_count_or_all(node, max_queries);

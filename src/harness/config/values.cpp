@@ -68,14 +68,14 @@ const std::string& read_text(const Node& node) {
 }
 
 std::string read_word(const Node& node, const std::vector<std::string>& words) {
-  std::string word = lower_case(read_text(node));
+  std::string word = lowered(read_text(node));
   if (std::find(words.begin(), words.end(), word) == words.end())
     refuse(node, joined(words, " or "), did_you_mean(word, words));
   return word;
 }
 
 bool read_flag(const Node& node) {
-  const std::string word = lower_case(read_text(node));
+  const std::string word = lowered(read_text(node));
   if (word == "true" || word == "yes" || word == "on") return true;
   if (word == "false" || word == "no" || word == "off") return false;
   refuse(node, "true or false");
@@ -86,7 +86,7 @@ std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t mo
 }
 
 std::uint64_t read_count_or_all(const Node& node, std::uint64_t most) {
-  return lower_case(read_text(node)) == "all" ? all : count_within(node, 1, most, " or 'all'");
+  return lowered(read_text(node)) == "all" ? all : count_within(node, 1, most, " or 'all'");
 }
 
 double read_number(const Node& node, double least, double most) {
@@ -94,7 +94,7 @@ double read_number(const Node& node, double least, double most) {
   char* end = nullptr;
   double number = std::strtod(text.c_str(), &end);
   bool valid = *end == '\0' && text.find_first_not_of("0123456789.eE+-") == std::string::npos;
-  if (const auto count = as_count(text); count && lower_case(text).back() != 'm') {
+  if (const auto count = as_count(text); count && lowered(text).back() != 'm') {
     number = static_cast<double>(*count);  // Not `5m`, which may mean minutes.
     valid = true;
   }

@@ -46,7 +46,7 @@ std::vector<std::string> option_keys(const std::vector<const VariantInfo*>& vari
                                      const Node& entry, const Registry& registry) {
   std::set<std::string> keys;
   const auto note = [&](const OptionSpec& spec) {
-    const Node* const option = entry.find(*keys.insert(lower_case(spec.name)).first);
+    const Node* const option = entry.find(*keys.insert(lowered(spec.name)).first);
     const bool leads_further = option != nullptr && spec.kind == OptionSpec::Kind::variant;
     return leads_further ? read_values(*option, spec, registry) : std::vector<std::string>();
   };
@@ -60,7 +60,7 @@ void for_each_option_set(const VariantInfo& variant, const std::vector<const Nod
                          const std::function<void(const OptionValues&)>& take) {
   const auto values_for = [&](const OptionSpec& spec) {
     for (const Node* option : given) {
-      if (option->key == lower_case(spec.name)) return read_values(*option, spec, registry);
+      if (option->key == lowered(spec.name)) return read_values(*option, spec, registry);
     }
     return std::vector<std::string>();
   };

@@ -37,7 +37,7 @@ std::vector<Node> pair_up(std::vector<Node> in_turn) {
     Node& value = in_turn[i + 1];
     if (key.kind != Node::Kind::scalar || key.text.size() > max_key_bytes)
       key.fail("a key must be a word");
-    name_node(value, lower_case(key.text));
+    name_node(value, lowered(key.text));
     value.where = key.where;
     if (!seen.insert(value.key).second) key.fail("the key " + in_quotes(key.text) + " is repeated");
     if (value.key != "<<") {
@@ -209,7 +209,7 @@ void apply_setting(Node& root, const std::string& setting) {
   const std::size_t equals = setting.find('=');
   if (equals == std::string::npos || equals == 0)
     throw UsageError("--set takes KEY=VALUE, not " + in_quotes(setting));
-  const std::string path = lower_case(setting.substr(0, equals));
+  const std::string path = lowered(setting.substr(0, equals));
   const std::string text = setting.substr(equals + 1);
   const std::string where = "--set " + printable(path);
   if (std::count(path.begin(), path.end(), '.') > 1)

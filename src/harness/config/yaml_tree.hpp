@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/ascii.hpp"
 #include "search/spelling.hpp"
 
 namespace graphcode::harness {
@@ -12,7 +13,7 @@ namespace graphcode::harness {
 using spelling::did_you_mean;
 using spelling::in_quotes;
 using spelling::joined;
-using spelling::lower_case;
+using text::lowered;
 
 constexpr std::size_t max_config_bytes = std::size_t{1} << 20U;
 

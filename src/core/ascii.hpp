@@ -20,9 +20,15 @@ inline bool is_ascii(std::string_view text) {
   return bits < 0x80;
 }
 
-inline std::string lowered(std::string_view text) {
-  std::string result(text);
+/// For loops that keep their buffer.
+inline void lower_into(std::string& result, std::string_view text) {
+  result = text;
   for (char& c : result) c = lower(c);
+}
+
+inline std::string lowered(std::string_view text) {
+  std::string result;
+  lower_into(result, text);
   return result;
 }
 
