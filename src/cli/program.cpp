@@ -1,11 +1,15 @@
 #include "graphcode/program.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 #include <new>
 
 #include "cli/command.hpp"
 #include "cluster/launch.hpp"
+#include "core/limits.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
 #include "io/signals.hpp"
@@ -26,15 +30,28 @@ int fail(const std::string& message, int status) {
   return status;
 }
 
+int after_flushing(int status) {
+  return std::cout.flush() ? status : fail("cannot write to standard output", exit_bad_input);
+}
+
+/// The first file to be opened would take a closed stream's number, and so receive its messages.
+/// The stand-in is opened the wrong way round, so that using the stream still fails.
+void reserve_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0)
+      open("/dev/null", (stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+  }
+}
+
 int run_command(Command& command, const Registry& variants) {
   try {
-    const int status = command.run(variants);
-    if (!std::cout.flush()) return fail("cannot write to standard output", exit_bad_input);
-    return status;
+    return after_flushing(command.run(variants));
   } catch (const UsageError& error) {
     return fail(error.what(), exit_bad_usage);
   } catch (const std::bad_alloc&) {
-    return fail("out of memory", exit_bad_input);
+    return fail("out of memory: this needs more than the " + format_bytes(available_memory()) +
+                    " that is available",
+                exit_bad_input);
   } catch (const std::exception& error) {
     return fail(error.what(), exit_bad_input);
   }
@@ -103,6 +120,7 @@ void Arguments::number(const std::string& name, std::optional<double>& value,
 }
 
 int run_program(int argc, const char* const* argv, const Registry& variants) {
+  reserve_closed_streams();
   machine::restore_starting_affinity();
   clean_up_on_signals();
   explain_crashes_on_changed_packs();
@@ -118,7 +136,7 @@ int run_program(int argc, const char* const* argv, const Registry& variants) {
     const std::vector<const char*> words = command_line(argc, argv);
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& request) {
-    return cluster::is_follower() ? 0 : app.exit(request);
+    return cluster::is_follower() ? 0 : after_flushing(app.exit(request));
   } catch (const CLI::ParseError& error) {
     if (cluster::is_follower()) return 0;  // Rank 0 says it, and fails the job.
     return fail(std::string(error.what()) + " (see --help)", exit_bad_usage);

@@ -13,7 +13,9 @@
 namespace graphcode {
 namespace {
 
-constexpr std::array<int, 6> stop_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
+/// Batch systems warn of a job's end with SIGUSR1 or SIGUSR2.
+constexpr std::array stop_signals{SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE,
+                                  SIGXCPU, SIGUSR1, SIGUSR2, SIGALRM};
 /// A file that was cut short gives a bus error, and other data under old offsets any of these.
 constexpr std::array<int, 3> crash_signals{SIGBUS, SIGSEGV, SIGABRT};
 

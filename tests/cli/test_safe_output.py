@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -51,7 +52,32 @@ def test_redirected_output_keeps_what_surrounds_it(graphcode, start, sample, tmp
     assert log.read_text() == f"first\n{graphcode(*arguments).stdout}last\n" * 2
 
 
-@pytest.mark.parametrize("number", STOPS, ids=lambda number: number.name)
+def test_a_closed_stream_sends_no_message_into_a_file(graphcode, graphcode_binary, tmp_path):
+    (tmp_path / "bad.gc").write_text("?")
+    for name in ("a.gc", "b.gc"):
+        (tmp_path / name).write_text('{"dictionary": ["owl"], "matrix": [[1]]}')
+    arguments = ["knn", tmp_path, "--skip-invalid", "--out"]
+    expected = graphcode(*arguments, "-")
+    assert "bad.gc" in expected.stderr
+
+    def status(out, redirection):
+        command = ["sh", "-c", f'"$@" {redirection}', "sh", graphcode_binary, *arguments, out]
+        return subprocess.run(command, check=False).returncode
+
+    assert status(tmp_path / "table.csv", "2>&-") == 0
+    assert (tmp_path / "table.csv").read_text() == expected.stdout
+    assert status("-", ">&-") == 1
+
+
+@pytest.mark.parametrize("arguments", [["--version"], ["knn", "--help"], ["variants"]])
+def test_output_to_a_full_disk_is_a_failure(start, arguments):
+    with Path("/dev/full").open("wb") as full:
+        process = start(*arguments, stdout=full, stderr=subprocess.PIPE)
+    assert process.communicate()[1] == b"graphcode: cannot write to standard output\n"
+    assert process.returncode == 1
+
+
+@pytest.mark.parametrize("number", [*STOPS, signal.SIGUSR1], ids=lambda number: number.name)
 def test_a_signal_leaves_no_part_of_a_folder(start, tmp_path, number):
     out = tmp_path / "out"
     writer = start("generate", "dense", "--dimension", 2, "--items", "300k", "--out", out)

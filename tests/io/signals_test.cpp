@@ -10,7 +10,7 @@ namespace {
 
 TEST(SignalsDeathTest, RemoveUnfinishedOutput) {
   const Scratch scratch;
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM}) {
     const auto interrupt = [&] {
       std::signal(number, SIG_DFL);
       clean_up_on_signals();
