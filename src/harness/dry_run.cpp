@@ -88,8 +88,10 @@ std::string dry_run_heading(const Config& config, std::size_t points, const Data
                                  printable(config.name), format_count(points),
                                  format_count(sample.total), format_bytes(available));
   text += "Memory figures are estimates";
-  if (sample.items.size() < sample.total)
-    text += ", scaled up from the first " + format_count(sample.items.size()) + " items";
+  if (const std::size_t sampled = sample.items.size(); sampled < sample.total) {
+    text +=
+        ", scaled up from the first " + (sampled == 1 ? "item" : format_count(sampled) + " items");
+  }
   if (const std::uint64_t bytes = whole_bytes(sample.whole_bytes); bytes > 0) {
     text += "; the collection itself takes about " + format_bytes(bytes) +
             (bytes > available ? ", which does not fit" : "");

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "core/arithmetic.hpp"
+#include "core/limits.hpp"
 #include "core/quantities.hpp"
 #include "graphcode/errors.hpp"
 
@@ -67,12 +68,12 @@ Collection collection_of(const std::shared_ptr<const CollectionStorage>& storage
 
 void require_memory(std::uint64_t bytes, const std::string& what) {
   struct sysinfo machine {};
-  if (sysinfo(&machine) != 0) return;
-  const std::uint64_t memory =
-      (std::uint64_t{machine.totalram} + machine.totalswap) * machine.mem_unit;
+  const std::uint64_t swap =
+      sysinfo(&machine) == 0 ? std::uint64_t{machine.freeswap} * machine.mem_unit : 0;
+  const std::uint64_t memory = available_memory() + swap;
   if (bytes > memory) {
-    throw InputError(what + " need about " + format_bytes(bytes) +
-                     " of memory, and this machine has " + format_bytes(memory));
+    throw InputError(what + " need about " + format_bytes(bytes) + " of memory, and " +
+                     format_bytes(memory) + " is available");
   }
 }
 

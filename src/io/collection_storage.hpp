@@ -83,7 +83,7 @@ struct CollectionStorage {
 
 Collection collection_of(const std::shared_ptr<const CollectionStorage>& storage);
 
-/// Throws InputError if `bytes` are more than this machine's memory.
+/// Throws InputError if `bytes` are more than this process may still take, swap included.
 void require_memory(std::uint64_t bytes, const std::string& what);
 
 }  // namespace graphcode

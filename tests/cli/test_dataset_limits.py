@@ -1,17 +1,24 @@
 """Datasets past a limit, under a cap on memory and time, and writes that are stopped midway."""
 
 import gzip
+import re
 import resource
 import signal
 import struct
 import subprocess
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
 MIB = 2**20
 CPU_SECONDS = 20
+
+
+def is_sanitized(binary):
+    program = binary.read_bytes()
+    return b"__asan_init" in program or b"__tsan_init" in program
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +42,8 @@ def limited(graphcode_binary):
 @pytest.fixture(scope="module")
 def refusal(graphcode_binary, limited):
     """The one line with which the program refuses, given so much memory."""
-    program = graphcode_binary.read_bytes()
     # A sanitizer maps terabytes at the start, so there only the time is capped.
-    sanitized = b"__asan_init" in program or b"__tsan_init" in program
+    sanitized = is_sanitized(graphcode_binary)
 
     def run(*args, memory=128 * MIB):
         limits = {resource.RLIMIT_CPU: CPU_SECONDS}
@@ -110,6 +116,15 @@ def test_a_zip_that_expands_past_the_limit(refusal, tmp_path):
 def test_too_many_items_to_generate(refusal, tmp_path, items, cause):
     assert cause in refusal("generate", "dense", "--items", items, "--out", tmp_path / "x.gcpack")
     assert not any(tmp_path.iterdir())
+
+
+def test_generating_heeds_the_limit_of_the_process(graphcode_binary, refusal, tmp_path):
+    if is_sanitized(graphcode_binary):
+        pytest.skip("a sanitizer cannot run under a limit on memory")
+    message = refusal("generate", "dense", "--items", "20k", "--out", tmp_path / "x.gcpack")
+    # Free swap counts as memory, so with enough of it the refusal comes from the allocation.
+    has_swap = re.search(r"SwapFree: +[1-9]", Path("/proc/meminfo").read_text())
+    assert ("is available" if has_swap else "20,000 dense items need about") in message
 
 
 @pytest.mark.parametrize("count", [2**32 - 1, 2**61, 2**64 - 1])
