@@ -37,16 +37,24 @@ void parallel_region(unsigned threads, const Body& body) {
   if (granted != threads) refuse_openmp(threads, fmt::format("its runtime gave {}", granted));
 }
 
-/// The cores that the threads of a team may run on, taken together.
-int cores_of_team(unsigned threads) {
+/// Whether the threads are bound to fewer cores than they could use. The caller may have been given
+/// all cores back, which would hide that, so the other threads are also judged without it.
+bool is_bound_to_few_cores(unsigned threads) {
   cpu_set_t all{};
+  cpu_set_t others{};
   parallel_region(threads, [&] {
     cpu_set_t own{};
     sched_getaffinity(0, sizeof(own), &own);
 #pragma omp critical
-    CPU_OR(&all, &all, &own);
+    {
+      CPU_OR(&all, &all, &own);
+      if (omp_get_thread_num() != 0) CPU_OR(&others, &others, &own);
+    }
   });
-  return CPU_COUNT(&all);
+  const int wanted = static_cast<int>(threads);
+  const int cores = omp_get_num_procs();
+  return CPU_COUNT(&all) < std::min(wanted, cores) ||
+         CPU_COUNT(&others) < std::min(wanted - 1, cores);
 }
 
 class OpenMpTeam final : public Team {
@@ -59,8 +67,7 @@ class OpenMpTeam final : public Team {
     if (wanted > 1 && omp_get_max_active_levels() == 0) {
       refuse_openmp(count, "OMP_MAX_ACTIVE_LEVELS is 0; unset it");
     }
-    if (omp_get_proc_bind() != omp_proc_bind_false &&
-        cores_of_team(count) < std::min(wanted, omp_get_num_procs())) {
+    if (omp_get_proc_bind() != omp_proc_bind_false && is_bound_to_few_cores(count)) {
       refuse_openmp(count,
                     "OMP_PLACES, OMP_PROC_BIND or GOMP_CPU_AFFINITY binds them to fewer cores "
                     "than they could use; unset it");

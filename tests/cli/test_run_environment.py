@@ -1,6 +1,7 @@
 """No variable of the environment may falsify what graphcode run records."""
 
 import json
+import os
 
 import pytest
 
@@ -55,6 +56,23 @@ def test_google_benchmarks_variables_have_no_effect(measure, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "small.yaml"]
 
 
+@pytest.fixture
+def openmp(graphcode):
+    listed = json.loads(graphcode("variants", "--format", "json").stdout)
+    if not next(entry["runnable"] for entry in listed if entry["name"] == "openmp/sparse"):
+        pytest.skip("the program was built without OpenMP")
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+@pytest.mark.parametrize(
+    ("binding", "status"), [("master", "skipped"), ("close", "ok"), ("spread", "ok")]
+)
+@pytest.mark.usefixtures("openmp")
+def test_threads_that_are_bound_to_one_core_get_no_time(measure, binding, status):
+    _, _, [point] = measure({"OMP_PROC_BIND": binding}, "variants=openmp/sparse", "threads=3")
+    assert (point["status"], "OMP_PROC_BIND" in point["reason"]) == (status, status == "skipped")
+
+
 @pytest.mark.parametrize(
     ("variable", "value", "status"),
     [
@@ -64,10 +82,8 @@ def test_google_benchmarks_variables_have_no_effect(measure, tmp_path):
         ("OMP_NUM_THREADS", "1", "ok"),
     ],
 )
-def test_a_point_has_all_its_openmp_threads_or_no_time(graphcode, measure, variable, value, status):
-    listed = json.loads(graphcode("variants", "--format", "json").stdout)
-    if not next(entry["runnable"] for entry in listed if entry["name"] == "openmp/sparse"):
-        pytest.skip("the program was built without OpenMP")
+@pytest.mark.usefixtures("openmp")
+def test_a_point_has_all_its_openmp_threads_or_no_time(measure, variable, value, status):
     # With this, each thread of a parallel region says how many there are.
     env = {variable: value, "OMP_DISPLAY_AFFINITY": "true", "OMP_AFFINITY_FORMAT": "team of %N"}
     settings = ["variants=openmp/sparse", "threads=[1, 2]", "dataset.items=5000"]
