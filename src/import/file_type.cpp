@@ -179,6 +179,25 @@ std::optional<FileType> table_type(std::string_view name, std::string_view text)
                        delimiter == '\t' ? "\\t" : std::string(1, delimiter))}};
 }
 
+/// Formats that are plain text, and would pass for prose.
+std::optional<FileType> plain_data_type(std::string_view name, std::string_view text) {
+  if (ends_with(name, ".gz")) name.remove_suffix(3);
+  const std::string_view extension = name.substr(std::min(name.rfind('.'), name.size()));
+  if (is_named(name, {".gml", ".gv", ".dot", ".ttl", ".nt", ".edgelist", ".adjlist"})) {
+    return graph_format(extension);
+  }
+  if (starts_with(text, "*vertices ")) return graph_format("Pajek");
+  if (starts_with(text, "%%matrixmarket ")) return graph_format("Matrix Market");
+  if (is_named(name, {".yaml", ".yml", ".arff", ".mbox"})) {
+    return collection_of_documents(fmt::format("structured data ({})", extension));
+  }
+  if (opens_with(text, "{'") || opens_with(text, "[{'")) {
+    return collection_of_documents("printed Python dictionaries");
+  }
+  if (text.substr(0, 3) == ".I ") return collection_of_documents("a collection in SMART's format");
+  return std::nullopt;
+}
+
 }  // namespace
 
 FileType file_type(std::string_view name, std::string_view head) {
@@ -194,10 +213,7 @@ FileType file_type(std::string_view name, std::string_view head) {
   }
   if (has_lines_extension(name)) return {Kind::json_lines};
   if (auto type = markup_type(name, text)) return *type;
-  if (is_named(name, {".gml", ".gv", ".ttl", ".nt"})) {
-    return graph_format(name.substr(name.rfind('.')));
-  }
-  if (text.substr(0, 3) == ".I ") return collection_of_documents("a collection in SMART's format");
+  if (auto type = plain_data_type(name, text)) return *type;
   return table_type(name, without_bom(head)).value_or(FileType{Kind::text});
 }
 
