@@ -71,7 +71,9 @@ Registry cuda_entries() {
             "The inverted index, with a kernel that stays on the GPU and takes queries from a "
             "mailbox",
             {index::tile_option()}),
-      entry("cuda/cusparse", "A peer that gets every score from one cuSPARSE product", {}),
+      entry("cuda/cusparse", "A peer that gets every score from one cuSPARSE product",
+            {word_option("spmm", "The algorithm with which cuSPARSE multiplies a batch", "alg3",
+                         {"alg2", "alg3"})}),
   };
   for (VariantInfo& info : entries) {
     info.options.push_back(cuda::gpu_option());

@@ -5,7 +5,8 @@ queries: 50000
 batch: all
 top: 10
 variants:
-  - {name: [cuda/cusparse, cuda/sparse, python/torch], queries: 256}
+  - {name: cuda/cusparse, spmm: [alg3, alg2], queries: 256}
+  - {name: [cuda/sparse, python/torch], queries: 256}
   - cuda/index
   - {name: [sequential/index, openmp/index, tbb/index], queries: 2048}
 baseline: cuda/cusparse

@@ -60,11 +60,11 @@ class CellsKernel : public DenseKernel {
     const std::size_t step = items_with_cells(job.query, stage_bytes);
     const std::size_t cells = cells_per_item(job.query);
     const auto queue = [&](std::size_t first, Stage& stage) {
-      ScoreJob slice = job;
-      slice.first = first;
-      slice.last = std::min(job.last, first + step);
-      launcher_(thread_per_cell(slice, launcher_.threads()), stream, {slice, flags_.data()});
-      download(stage.flags.data(), flags_.data(), (slice.last - first) * cells, stream);
+      ScoreJob range = job;
+      range.first = first;
+      range.last = std::min(job.last, first + step);
+      launcher_(thread_per_cell(range, launcher_.threads()), stream, {range, flags_.data()});
+      download(stage.flags.data(), flags_.data(), (range.last - first) * cells, stream);
       stage.arrived.record(stream);
     };
     queue(job.first, stages_[0]);

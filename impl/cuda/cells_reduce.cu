@@ -24,9 +24,9 @@ class CellsReduceKernel : public DenseKernel {
   void launch(const ScoreJob& job, cudaStream_t stream) override {
     const std::size_t step = items_with_cells(job.query, std::size_t{1} << 30U);
     clear(job.scores + job.first, job.last - job.first, stream);
-    for (ScoreJob slice = job; slice.first < job.last; slice.first = slice.last) {
-      slice.last = std::min(job.last, slice.first + step);
-      launcher_(thread_per_cell(slice, launcher_.threads()), stream, slice);
+    for (ScoreJob range = job; range.first < job.last; range.first = range.last) {
+      range.last = std::min(job.last, range.first + step);
+      launcher_(thread_per_cell(range, launcher_.threads()), stream, range);
     }
   }
 

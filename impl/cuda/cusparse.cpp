@@ -1,9 +1,9 @@
 // The peer: every score from one cuSPARSE product.
 //
 // One query is a product with a vector (SpMV), and a batch a few products with matrices (SpMM). A
-// short top k is selected, and a longer ranking goes to CUB's radix sort. The product is exact while
-// the largest possible sum is a whole number that the type holds, so each query gets float32 if that
-// will do, and otherwise float64.
+// short top k is selected, and a longer ranking goes to CUB's radix sort. The product is exact
+// while the largest possible sum is a whole number that the type holds, so each query gets float32
+// if that will do, and otherwise float64.
 #include <algorithm>
 
 #include "graphcode/errors.hpp"
@@ -29,7 +29,9 @@ bool is_exact_in(std::uint64_t terms, std::uint64_t edges) {
 class CusparseKernel : public Kernel {
  public:
   /// A batch's operands are not part of the estimate, so there is no room for them under a limit.
-  explicit CusparseKernel(const Options& options) : batches_(!options.has("memory_limit")) {}
+  explicit CusparseKernel(const Options& options)
+      : batches_(!options.has("memory_limit")),
+        algorithm_(options.text("spmm") == "alg2" ? SpmmAlgorithm::second : SpmmAlgorithm::third) {}
 
   std::unique_ptr<Layout> lay_out(CollectionView items) override {
     return std::make_unique<CsrLayout>(items);
@@ -91,9 +93,8 @@ class CusparseKernel : public Kernel {
   template <typename Real>
   void rank_in_groups(Product<Real>& product, Span<const std::size_t> chosen, Batch& batch) {
     const auto& layout = static_cast<const CsrLayout&>(batch.placed.layout);
-    std::size_t widest =
+    const std::size_t widest =
         std::min(Product<Real>::widest_group(layout, budget_), SelectionOrder::most_queries);
-    if (getenv("GS_WIDTH")) widest = std::min<std::size_t>(widest, atoi(getenv("GS_WIDTH")));  // SWEEP
     std::size_t done = 0;
     while (std::min(widest, chosen.size() - done) >= narrowest_group) {
       const auto group = chosen.subspan(done, std::min(widest, chosen.size() - done));
@@ -125,11 +126,12 @@ class CusparseKernel : public Kernel {
   }
 
   bool batches_;
+  SpmmAlgorithm algorithm_;
   std::size_t budget_ = 0;
   SelectionOrder* ordering_ = nullptr;  ///< The Ranker that owns this kernel owns it too.
   SparseLibrary library_ = open_sparse_library();
-  Product<float> single_{library_};
-  Product<double> double_{library_};
+  Product<float> single_{library_, algorithm_};
+  Product<double> double_{library_, algorithm_};
   QueryGroupUpload upload_;
   DeviceBuffer<Score> scores_;
   StreamClock clock_;

@@ -22,9 +22,9 @@ void DenseKernel::score(const Layout& layout, const ScoreJob& job, cudaStream_t 
         warp_size, static_cast<std::size_t>(steps_per_multiprocessor * limits_.multiprocessors /
                                             steps_per_item));
   }
-  for (ScoreJob slice = job; slice.first < job.last; slice.first = slice.last) {
-    slice.last = std::min(job.last, slice.first + items_per_launch);
-    launch(slice, stream);
+  for (ScoreJob range = job; range.first < job.last; range.first = range.last) {
+    range.last = std::min(job.last, range.first + items_per_launch);
+    launch(range, stream);
   }
 }
 

@@ -6,7 +6,8 @@ queries: all
 batch: all
 top: 10
 variants:
-  - {name: [cuda/cusparse, cuda/sparse, python/torch], queries: 256}
+  - {name: cuda/cusparse, spmm: [alg3, alg2], queries: 256}
+  - {name: [cuda/sparse, python/torch], queries: 256}
   - cuda/index
   - sequential/index
   - openmp/index

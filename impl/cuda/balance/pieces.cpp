@@ -2,15 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>  // SWEEP
 
 #include "core/arithmetic.hpp"
 #include "impl/cuda/support/launcher.hpp"
 
 namespace graphcode::cuda {
 namespace {
-
-unsigned sweep(const char* name, unsigned value) { return getenv(name) ? atoi(getenv(name)) : value; }  // SWEEP
 
 /// Room for the terms of the largest item would cost every warp shared memory, and so leave fewer
 /// warps running. The items that do not fit take a slower way, so they may be 2% of the work.
@@ -24,7 +21,7 @@ std::uint32_t choose_warp_terms(CollectionView items) {
   std::uint32_t terms = max_item_terms;
   for (std::uint64_t left_out = 0; terms > least_warp_terms; terms /= 2) {
     left_out += edges_by_bits[bits_for(terms - 1)];
-    if (left_out * sweep("GS_FRAC", 50) > items.edge_count()) break;
+    if (left_out * 50 > items.edge_count()) break;
   }
   return terms;
 }
@@ -41,7 +38,8 @@ bool mostly_fit(CollectionView items, const Balance& balance) {
   std::size_t whole = 0;
   for (std::size_t i = 0; i < items.size(); ++i) {
     const Item item = items[i];
-    if (item.terms.size() <= balance.whole_terms && item.edges.size() <= balance.whole_edges) ++whole;
+    if (item.terms.size() <= balance.whole_terms && item.edges.size() <= balance.whole_edges)
+      ++whole;
   }
   return whole * 3 >= items.size() * 2;
 }

@@ -98,14 +98,7 @@ __device__ inline Score score_ceiling(const TermIndex& index, const QueryView& q
 /// Starts to load an array into the L2 cache.
 template <typename T>
 __device__ void prefetch(const T* values, std::uint32_t count) {
-#ifdef X_BULK
-  const auto first = reinterpret_cast<std::uintptr_t>(values) / 16 * 16;
-  const auto bytes =
-      static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(values + count) - first) / 16 *
-      16;
-  if (bytes != 0)
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first), "r"(bytes));
-#elif defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
   constexpr std::uint32_t per_line = 128 / sizeof(T);
 #pragma unroll 1
   for (std::uint32_t i = 0; i < count; i += per_line) {

@@ -114,17 +114,10 @@ struct TermSources {
       bitmap_starts[atomicAdd(&bitmaps, 1)] =
           place.begin * (index.bitmap_words() / own_words) + tile.first / 32 / own_words;
     }
-#ifdef X_BM
-    if (storage == Storage::bitmap)
-      prefetch(index.bitmap(place.begin) + tile.first / 32, tile.entries / 32);
-#endif
     if (storage != Storage::list) return;
     const std::uint32_t first = __ldg(index.starts_of(place.begin) + tile.first_segment);
     const std::uint32_t last = __ldg(index.starts_of(place.begin) + tile.last_segment);
     if (first == last) return;
-#ifdef X_LIST
-    prefetch(index.postings + last, last - first);
-#endif
     const std::uint32_t packs = (last - 1) / TermIndex::pack - first / TermIndex::pack + 1;
     const std::uint32_t before = atomicAdd(&lists_and_packs, one_list + packs);
     first_packs[before / one_list] = before % one_list;
@@ -134,10 +127,7 @@ struct TermSources {
 
 __device__ inline void count_lists(const TermIndex& index, const TermSources& sources,
                                    ByteCounters& counters) {
-#ifndef X_LOADS
-#define X_LOADS 3
-#endif
-  constexpr unsigned loads_at_once = X_LOADS;
+  constexpr unsigned loads_at_once = 2;
   const std::uint32_t lists = sources.lists_and_packs / TermSources::one_list;
   const std::uint32_t end = sources.lists_and_packs % TermSources::one_list;
   for (std::uint32_t first = threadIdx.x; first < end; first += loads_at_once * batch_threads) {

@@ -6,7 +6,7 @@
 
 #include "graphcode/errors.hpp"
 
-// SpMM's third algorithm, by far the fastest on these matrices, is missing from older toolkits.
+// SpMM's third algorithm is missing from older toolkits.
 #if CUDART_VERSION >= 11030
 #define GRAPHCODE_HAS_SPMM
 #endif
@@ -41,8 +41,7 @@ std::size_t Product<Real>::widest_group([[maybe_unused]] const CsrLayout& layout
   std::size_t widest = budget;
   for (const CsrBlock& block : layout.blocks()) {
     const std::size_t elements = block.columns + block.rows;
-    widest = std::min(widest, 
-                       budget / (elements * sizeof(Real) + layout.items() * sizeof(Score)));
+    widest = std::min(widest, budget / (elements * sizeof(Real) + layout.items() * sizeof(Score)));
   }
   // A power of two keeps the operands' rows aligned.
   return (std::size_t{1} << bits_for(widest)) / 2;
@@ -97,11 +96,11 @@ void Product<Real>::multiply(const ProductJob& job, const CsrBlock& block, cudaS
       return own(cusparseCreateDnMat, cusparseDestroyDnMat, rows, width, width, values, type,
                  CUSPARSE_ORDER_ROW);
     };
-    return run(cusparseSpMM_bufferSize, cusparseSpMM, as_it_is, as_it_is, &one, matrix.get(),
-               dense(block.columns, weights_.data()).get(), &zero,
-               dense(block.rows, sums_.data()).get(), type, 
-               getenv("GS_ALG") ? cusparseSpMMAlg_t(atoi(getenv("GS_ALG"))) :  // SWEEP
-               CUSPARSE_SPMM_CSR_ALG3);
+    return run(
+        cusparseSpMM_bufferSize, cusparseSpMM, as_it_is, as_it_is, &one, matrix.get(),
+        dense(block.columns, weights_.data()).get(), &zero, dense(block.rows, sums_.data()).get(),
+        type,
+        algorithm_ == SpmmAlgorithm::second ? CUSPARSE_SPMM_CSR_ALG2 : CUSPARSE_SPMM_CSR_ALG3);
   }
 #endif
   const auto vector = [&](std::size_t size, Real* values) {

@@ -12,11 +12,15 @@ using SparseLibrary = std::shared_ptr<cusparseContext>;
 
 SparseLibrary open_sparse_library();
 
+/// Two of cuSPARSE's algorithms for CSR matrices. Which is quicker depends on the collection.
+enum class SpmmAlgorithm : std::uint8_t { second, third };
+
 /// Scores by cuSPARSE in one precision: SpMV for one query, and SpMM for several.
 template <typename Real>
 class Product {
  public:
-  explicit Product(SparseLibrary library) : library_(std::move(library)) {}
+  Product(SparseLibrary library, SpmmAlgorithm algorithm)
+      : library_(std::move(library)), algorithm_(algorithm) {}
 
   /// The most queries that one product takes with about `budget` bytes of operands. It may be 0.
   static std::size_t widest_group(const CsrLayout& layout, std::size_t budget);
@@ -30,6 +34,7 @@ class Product {
   void multiply(const ProductJob& job, const CsrBlock& block, cudaStream_t stream);
 
   SparseLibrary library_;
+  SpmmAlgorithm algorithm_;
   DeviceBuffer<Real> ones_;
   DeviceBuffer<Real> weights_;  ///< Zero between products.
   DeviceBuffer<Real> sums_;

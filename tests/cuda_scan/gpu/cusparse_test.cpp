@@ -20,11 +20,13 @@ class CusparseBatch : public NeedsGpu {
 
 TEST_F(CusparseBatch, EveryWidthInTurn) {
   const Collection items = drawn_collection(among(140, {9, 30}, {{0, 0}, {3, 0}, {31, 601}}));
-  const auto variant = prepared("cuda/cusparse", items);
-  for (const std::size_t count : {3, 4, 9, 64, 65, 68, 140, 1}) {
-    expect_exact(*variant, items, first_queries(items, count), 10);
+  for (const char* const algorithm : {"alg2", "alg3"}) {
+    const auto variant = prepared("cuda/cusparse", items, {{"spmm", algorithm}});
+    for (const std::size_t count : {3, 4, 9, 64, 65, 68, 140, 1}) {
+      expect_exact(*variant, items, first_queries(items, count), 10);
+    }
+    expect_exact(*variant, items, first_queries(items, 9), 129);
   }
-  expect_exact(*variant, items, first_queries(items, 9), 129);
 }
 
 TEST_F(CusparseBatch, BothPrecisionsInOneBatch) {
