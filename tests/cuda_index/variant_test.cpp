@@ -162,11 +162,14 @@ TEST_F(Resident, TakesTurnsWithOtherKindsOfSearch) {
 }
 
 TEST_F(Resident, ServesMoreSegmentsThanItHasBlocks) {
-  const Collection items = collection_of(Seeded(3).texts(40000, 4, vocabulary), vocabulary);
-  variant_ = info_of("cuda/resident").prepared(items, {1, {{"tile", "128"}}, 10});
-  for (const Graph& query : item_queries(0, 5)) {
-    variant_->search({&query, 1}, 10, out_, nullptr);
-    EXPECT_EQ(describe_difference(out_[0], reference_ranking(items, query, 10)), "");
+  // The larger collection has so many that each query becomes a batch of one.
+  for (const std::size_t size : {40000, 200000}) {
+    const Collection items = collection_of(Seeded(3).texts(size, 4, vocabulary), vocabulary);
+    const auto variant = info_of("cuda/resident").prepared(items, {1, {{"tile", "128"}}, 10});
+    for (const Graph& query : item_queries(0, 5)) {
+      variant->search({&query, 1}, 10, out_, nullptr);
+      EXPECT_EQ(describe_difference(out_[0], reference_ranking(items, query, 10)), "");
+    }
   }
 }
 

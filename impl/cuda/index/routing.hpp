@@ -19,6 +19,10 @@ constexpr std::uint64_t least_tied_edges = std::uint64_t{1} << 20U;
 /// Up to this many queries, giving each the whole GPU in turn is quicker than one batch.
 constexpr std::size_t most_single_queries = 3;
 
+/// A single query's blocks are made for a short wait, not for throughput. If its segments would
+/// fill the GPU more often than this, it is searched as a batch of one.
+constexpr std::size_t most_single_waves = 10;
+
 /// A term gets a bitmap once one entry in this many has it. Adding the bitmap then takes about as
 /// long as counting the postings, and a larger number would cost more memory than it saves time.
 constexpr std::uint32_t bitmap_share = 48;

@@ -74,8 +74,9 @@ SingleSearch::SingleSearch(bool resident) {
 
 SingleSearch::~SingleSearch() { release_gpu(); }
 
-bool SingleSearch::takes(const Query& query) const {
-  return blocks_at_once_ != 0 && query.terms.size() <= most_single_terms;
+bool SingleSearch::takes(const TopView& view, const Query& query) const {
+  return view.by_item.segments <= blocks_at_once_ * routing::most_single_waves &&
+         query.terms.size() <= most_single_terms;
 }
 
 void SingleSearch::reset(std::size_t hits) {

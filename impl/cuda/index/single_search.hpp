@@ -21,8 +21,8 @@ class SingleSearch {
   SingleSearch& operator=(const SingleSearch&) = delete;
   ~SingleSearch();
 
-  /// False for a query of too many terms, and on a GPU with too little shared memory.
-  bool takes(const Query& query) const;
+  /// False for too many terms or segments, and on a GPU with too little shared memory.
+  bool takes(const TopView& view, const Query& query) const;
   /// Returns hits that start with the `top` best, in rank order.
   /// While a kernel is resident, `view` must stay the same.
   const std::vector<Hit>& rank(const TopView& view, const Query& query, std::size_t top,

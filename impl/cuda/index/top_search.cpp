@@ -6,7 +6,7 @@ namespace graphcode::cuda {
 
 void TopSearch::rank(const TopView& view, Span<const Query> queries, Rankings& out,
                      PhaseTimes* phases) {
-  const auto is_taken = [&](const Query& query) { return single_.takes(query); };
+  const auto is_taken = [&](const Query& query) { return single_.takes(view, query); };
   if (queries.size() > routing::most_single_queries ||
       !std::all_of(queries.begin(), queries.end(), is_taken)) {
     single_.release_gpu();
