@@ -12,7 +12,8 @@ namespace {
 /// See TileRange::uniform_types. The columns are a tile's last array.
 std::vector<Cell> find_uniform_types(const index::BuiltTile& built) {
   const index::Tile& tile = built.tile;
-  const Cell* const end = static_cast<const Cell*>(built.memory.get()) + built.bytes / sizeof(Cell);
+  const std::size_t cells = built.bytes / sizeof(Cell);
+  const Cell* const end = static_cast<const Cell*>(built.memory.get()) + cells;
   std::vector<Cell> types;
   for (const Cell* column = tile.columns; column < end; column += tile.padded_items()) {
     types.push_back(std::equal(column + 1, column + tile.items, column) ? column[0] : Cell{0});

@@ -84,7 +84,7 @@ class SparseSearcher final : public Searcher {
     for (std::size_t i = 0; i < tasks_.pieces.size();) {
       Hit hit{tasks_.pieces[i].item, query.piece_scores[i]};
       // Every piece has counted the item's terms.
-      while (++i < tasks_.pieces.size() && tasks_.pieces[i].item == hit.index) {
+      for (++i; i < tasks_.pieces.size() && tasks_.pieces[i].item == hit.index; ++i) {
         hit.score += query.piece_scores[i] % one_term;
       }
       if (selects) {

@@ -1,4 +1,4 @@
-// The peer: every score from one cuSPARSE product.
+// A peer that gets every score from one cuSPARSE product.
 //
 // One query is a product with a vector (SpMV), and a batch a few products with matrices (SpMM). A
 // short top k is selected, and a longer ranking goes to CUB's radix sort. The product is exact

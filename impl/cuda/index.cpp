@@ -1,4 +1,4 @@
-// An inverted index: touches only what the query shares, and prunes a top k exactly.
+// An inverted index, which reads only what the query shares and prunes a top k exactly.
 //
 // A top k of up to 128 counts shared terms and rescores few items: a single query on the whole GPU
 // (index/single_query.cuh), and a batch with one block per query (index/batch_kernel.cu). A longer

@@ -1,4 +1,4 @@
-// One thread per item, all in global memory: the thesis's Task 1.
+// One thread per item, with all data in global memory: the thesis's Task 1.
 //
 // The work is sequential/dense's, unchanged. Neighbouring threads read different records, so no
 // load coalesces, and a warp takes as long as its largest item.

@@ -69,6 +69,7 @@ Items gather(const std::vector<const Items*>& sources, const std::vector<ItemInd
     queries.collection = select_items(sources[0]->collection(), indices);
   } else {
     std::vector<GraphCode> codes;
+    codes.reserve(indices.size());
     for (std::size_t i = 0; i < indices.size(); ++i) {
       codes.push_back(sources[i]->collection().graph_code(indices[i]));
     }

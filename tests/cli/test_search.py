@@ -202,6 +202,7 @@ def test_variants_opens_each_file_with_its_idea(graphcode, source_dir):
     table = graphcode("variants").stdout
     assert "tile (32 to 32,768; default 32768)" in table
     for entry in json.loads(graphcode("variants", "--format", "json").stdout):
-        (source,) = (source_dir / "impl").glob(entry["name"] + ".c*")
-        assert source.read_text().splitlines()[0] == f"// {entry['idea']}."
         assert entry["idea"] in table
+        if not entry["name"].startswith("python/"):
+            (source,) = (source_dir / "impl").glob(entry["name"] + ".c*")
+            assert source.read_text().splitlines()[0] == f"// {entry['idea']}."

@@ -104,6 +104,7 @@ class Expected {
 
 inline std::vector<Query> some_items(CollectionView items, std::size_t count) {
   std::vector<Query> queries;
+  queries.reserve(count);
   for (std::size_t i = 0; i < count; ++i)
     queries.push_back(make_query(items[i * items.size() / count]));
   return queries;

@@ -94,7 +94,7 @@ TEST_F(Bounds, GroupsThatReachTheThresholdOnlyTogether) {
   // Any four neighbours have all of the query, and each has a quarter. 32 items fill a group.
   Graphs items;
   for (unsigned i = 0; i < 30000; ++i) items.push_back(term_range(i % 4 * 2, i % 4 * 2 + 2));
-  for (unsigned i = 0; i < 800; ++i) items[i * 37] = term_range(5, 60);
+  for (std::size_t i = 0; i < 800; ++i) items[i * 37] = term_range(5, 60);
   items[29998] = term_range(0, 4);
   ASSERT_TRUE(is_grouped(items, 60));
   check(items, 60, {term_range(0, 8), term_range(0, 5)}, {1, 10});
@@ -152,7 +152,8 @@ TEST_F(Bounds, QueriesAroundTheLimitsOfTheCounters) {
     Seeded seeded(terms);
     // With 700 items, a term that a dozen have is kept as a list, which bytes count.
     Graphs items(700, term_range(4096, 4097));
-    for (unsigned i = 0; i < 12; ++i) items[i * 33] = seeded.linked(term_range(i / 2, terms), 50);
+    for (unsigned i = 0; i < 12; ++i)
+      items[std::size_t{i} * 33] = seeded.linked(term_range(i / 2, terms), 50);
     check(items, 4097, {seeded.linked(term_range(0, terms), 90)}, {1, 5});
   }
 }

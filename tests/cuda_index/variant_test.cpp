@@ -19,11 +19,9 @@ const Collection& texts() {
   return items;
 }
 
-const VariantInfo& info_of(const std::string& name) {
-  return *find_variant(builtin_variants(), name);
-}
+const VariantInfo& info_of(const char* name) { return *find_variant(builtin_variants(), name); }
 
-std::unique_ptr<Variant> prepared(const std::string& name, std::size_t expected_top,
+std::unique_ptr<Variant> prepared(const char* name, std::size_t expected_top,
                                   const std::map<std::string, std::string>& values = {}) {
   return info_of(name).prepared(texts(), {1, values, expected_top});
 }
@@ -116,13 +114,15 @@ class Resident : public ::testing::Test {
   void SetUp() override {
     const std::string skip_reason = info_of("cuda/resident").skip_reason();
     if (!skip_reason.empty()) GTEST_SKIP() << skip_reason;
-    variant_ = prepared("cuda/resident", 10);
+    resident = prepared("cuda/resident", 10);
   }
 
-  void search(std::size_t item) { expect_reference(*variant_, item_queries(item, 1), 10, out_); }
+  void search(std::size_t item) {
+    expect_reference(*resident, item_queries(item, 1), 10, rankings);
+  }
 
-  std::unique_ptr<Variant> variant_;
-  Rankings out_;
+  std::unique_ptr<Variant> resident;
+  Rankings rankings;
 };
 
 TEST_F(Resident, EndsWhenIdleAndStartsAgain) {
@@ -136,13 +136,13 @@ TEST_F(Resident, AnswersQueriesThatComeAsItEnds) {
   for (std::size_t i = 0; i < 60; ++i) {
     const Graphs query = item_queries(i, 1);
     const std::vector<Hit> expected = reference_ranking(texts(), query[0], 10);
-    variant_->search(query, 10, out_, nullptr);
+    resident->search(query, 10, rankings, nullptr);
     // The pauses straddle the idle time of 5 ms.
     const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(4900 + 4 * i);
-    out_.poison();
+    rankings.poison();
     while (std::chrono::steady_clock::now() < end) continue;
-    variant_->search(query, 10, out_, nullptr);
-    ASSERT_EQ(describe_difference(out_[0], expected), "");
+    resident->search(query, 10, rankings, nullptr);
+    ASSERT_EQ(describe_difference(rankings[0], expected), "");
   }
 }
 
@@ -150,14 +150,14 @@ TEST_F(Resident, TakesTurnsWithOtherKindsOfSearch) {
   Seeded seeded(2);
   for (const unsigned terms : {127, 128, 255, 256, 1023, 1024}) {
     search(terms);
-    expect_reference(*variant_, {seeded.linked(term_range(0, terms), 200)}, 128, out_);
+    expect_reference(*resident, {seeded.linked(term_range(0, terms), 200)}, 128, rankings);
   }
   for (const unsigned edges : {8192, 8193}) {
-    expect_reference(*variant_, {with_edges(term_range(0, 100), edges)}, 10, out_);
+    expect_reference(*resident, {with_edges(term_range(0, 100), edges)}, 10, rankings);
   }
-  expect_reference(*variant_, item_queries(0, 20), 10, out_);
+  expect_reference(*resident, item_queries(0, 20), 10, rankings);
   search(1);
-  expect_reference(*variant_, item_queries(2, 1), top_all, out_);
+  expect_reference(*resident, item_queries(2, 1), top_all, rankings);
   search(3);
 }
 
@@ -167,8 +167,8 @@ TEST_F(Resident, ServesMoreSegmentsThanItHasBlocks) {
     const Collection items = collection_of(Seeded(3).texts(size, 4, vocabulary), vocabulary);
     const auto variant = info_of("cuda/resident").prepared(items, {1, {{"tile", "128"}}, 10});
     for (const Graph& query : item_queries(0, 5)) {
-      variant->search({&query, 1}, 10, out_, nullptr);
-      EXPECT_EQ(describe_difference(out_[0], reference_ranking(items, query, 10)), "");
+      variant->search({&query, 1}, 10, rankings, nullptr);
+      EXPECT_EQ(describe_difference(rankings[0], reference_ranking(items, query, 10)), "");
     }
   }
 }
@@ -181,9 +181,9 @@ TEST_F(Resident, LetsOtherThreadsUseTheGpuWhileItIsBusy) {
     expect_reference(*prepared("cuda/resident", 10), item_queries(1, 3), 10, out);
   });
   do {
-    out_.poison();
-    variant_->search(query, 10, out_, nullptr);
-    ASSERT_EQ(describe_difference(out_[0], expected), "");
+    rankings.poison();
+    resident->search(query, 10, rankings, nullptr);
+    ASSERT_EQ(describe_difference(rankings[0], expected), "");
   } while (other.wait_for(std::chrono::seconds(0)) != std::future_status::ready);
   other.get();
   std::async(std::launch::async, [&] { search(4); }).get();

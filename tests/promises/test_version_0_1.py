@@ -66,7 +66,9 @@ def test_an_old_pack_opens_whole(graphcode, name):
     then = json.loads(pack.with_suffix(".json").read_text())
     now = json.loads(graphcode("info", pack, "--format", "json").stdout)
     assert then.keys() <= now.keys()
-    for key in ("generated", "origin", "hash", "items", "distinct_terms", "terms", "edges"):
+    for key in ("generated", "origin", "hash", "items", "distinct_terms"):
+        assert now[key] == then[key], key
+    for key in ("terms", "edges"):
         assert now[key] == pytest.approx(then[key], rel=1e-5), key
     neighbours = graphcode("knn", pack, "--top", "all", "--out", "-").stdout
     assert neighbours == pack.with_suffix(".csv").read_text()

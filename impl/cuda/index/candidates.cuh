@@ -98,13 +98,11 @@ __device__ inline Score score_ceiling(const TermIndex& index, const QueryView& q
 /// Starts to load an array into the L2 cache.
 template <typename T>
 __device__ void prefetch(const T* values, std::uint32_t count) {
-#ifdef __CUDA_ARCH__
   constexpr std::uint32_t per_line = 128 / sizeof(T);
 #pragma unroll 1
   for (std::uint32_t i = 0; i < count; i += per_line) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(values + i));
   }
-#endif
 }
 
 /// The last of `count` ascending values that is not above `wanted`. The first is not.

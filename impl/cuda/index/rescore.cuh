@@ -214,7 +214,8 @@ __device__ inline void rescore_many(const ItemRows& rows, const QueryView& query
 #pragma unroll
     for (unsigned j = 0; j < unit; ++j) {
       const std::uint32_t from = work.table.find(terms[j], query);
-      if (from != TermTable::absent) found = found << 16U | 1U << 15U | from * unit | j;
+      const std::uint32_t field = 1U << 15U | from * unit | j;
+      if (from != TermTable::absent) found = found << 16U | field;
     }
     static_assert(max_item_terms * unit <= 1U << 15U && unit * 16 <= 64, "the fields must fit");
     for (unsigned lanes; (lanes = __ballot_sync(all_lanes, static_cast<int>(found != 0))) != 0;

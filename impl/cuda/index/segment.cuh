@@ -100,8 +100,9 @@ struct alignas(16) SegmentCounts {
         uint4 loaded[loads_at_once];
 #pragma unroll
         for (unsigned j = 0; j < loads_at_once; ++j) {
-          if ((first + j * lanes) * TermIndex::pack >= list.y) break;
-          loaded[j] = __ldg(reinterpret_cast<const uint4*>(index.postings) + first + j * lanes);
+          const std::uint32_t pack = first + j * lanes;
+          if (pack * TermIndex::pack >= list.y) break;
+          loaded[j] = __ldg(reinterpret_cast<const uint4*>(index.postings) + pack);
         }
 #pragma unroll
         for (unsigned j = 0; j < loads_at_once; ++j) {
@@ -136,7 +137,7 @@ struct alignas(16) SegmentCounts {
         for (const std::uint32_t bits : loaded) sums += bits >> bit & 0x11111111U;
 #pragma unroll
         for (unsigned shift = 0; shift < rows; shift += 4) {
-          atomicAdd(pairs + (bit + shift) * segment.words + word, sums >> shift & 0x000F000FU);
+          atomicAdd(&pairs[(bit + shift) * segment.words + word], sums >> shift & 0x000F000FU);
         }
       }
     }

@@ -71,7 +71,7 @@ struct Mailbox {
   /// The host always writes this many, so that one trip over the bus brings most queries whole.
   static constexpr std::uint32_t polled_words = 256;
   static constexpr std::uint32_t most_words = 1 + most_single_terms + most_shared_edges;
-  static_assert(max_item_terms <= 1U << 12U && 2 * 12 + 8 * sizeof(Cell) <= payload_bits,
+  static_assert(max_item_terms <= 1U << 12U && 12 + 12 + 8 * sizeof(Cell) <= payload_bits,
                 "an edge must fit a word");
   static_assert(most_single_terms < 1U << 12U && most_shared_edges < 1U << 16U &&
                     routing::most_top < 1U << 8U && Exchange::copies <= 1U << 4U,

@@ -17,7 +17,7 @@ struct alignas(16) TermTable {
   __device__ static std::uint32_t home_of(TermId term) { return term * 0x9E3779B1U >> (32 - bits); }
 
   __device__ void clear() {
-    for (std::uint32_t i = threadIdx.x; i < sizeof(slots) / sizeof(uint4); i += blockDim.x) {
+    for (std::uint32_t i = threadIdx.x; i < sizeof(*this) / sizeof(uint4); i += blockDim.x) {
       reinterpret_cast<uint4*>(slots)[i] = uint4{};
     }
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
 #include "graphcode/errors.hpp"
 #include "impl/cuda/support/threads.cuh"
 
@@ -15,8 +16,6 @@
 #include <thrust/system_error.h>
 #else
 #include <cub/device/device_radix_sort.cuh>
-
-#include "core/arithmetic.hpp"
 #endif
 
 namespace graphcode {
