@@ -72,7 +72,8 @@ Registry cuda_entries() {
             "mailbox",
             {index::tile_option()}),
       entry("cuda/cusparse", "A peer that gets every score from one cuSPARSE product",
-            {word_option("spmm", "The algorithm with which cuSPARSE multiplies a batch", "alg3",
+            {word_option("spmm",
+                         "The algorithm with which cuSPARSE multiplies a batch (alg3 if unset)", "",
                          {"alg2", "alg3"})}),
   };
   for (VariantInfo& info : entries) {
