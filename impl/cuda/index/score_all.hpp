@@ -2,17 +2,13 @@
 
 #include "impl/cuda/kernel.hpp"
 #include "impl/cuda/layout/tiles.hpp"
-#include "impl/cuda/query_group.hpp"
 #include "impl/cuda/support/launcher.hpp"
 
 namespace graphcode {
 namespace cuda {
 
 struct IndexJob {
-  const index::Tile* tiles;
-  QueryGroup queries;
-  Score* scores;  ///< One query after another.
-  std::size_t items;
+  ScoreJob score;
   std::uint32_t chunks_per_tile;
   std::uint32_t shares;  ///< The blocks that divide the query between them for one chunk.
 };
@@ -21,8 +17,7 @@ struct IndexJob {
 class IndexScorer {
  public:
   IndexScorer();
-  void score(const TileLayout& layout, const Byte* address, const QueryGroup& queries,
-             Score* scores, cudaStream_t stream) const;
+  void score(const TileLayout& layout, const ScoreJob& job, cudaStream_t stream) const;
 
  private:
   Launcher<IndexJob> launcher_;
