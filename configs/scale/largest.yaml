@@ -1,4 +1,4 @@
-# As many articles as a host with 128 GB can hold beside their index, which takes 50 GB on the GPU.
+# Fifty times the archive. The articles take 48 GB on the host, and their index 38 GB on the GPU.
 dataset: {generate: wapo, items: 36000000, seed: 1}
 queries: 10
 top: 10
