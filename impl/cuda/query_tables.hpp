@@ -27,7 +27,7 @@ struct SlotTables {
   const Cell* matrix;          ///< By slots, so with a first row and column of zeros.
 
   GRAPHCODE_HOST_DEVICE static std::uint32_t bucket_of(TermId term) {
-    return term * 0x9E3779B1U >> (32 - bits);
+    return hash_term(term, bits);
   }
 };
 

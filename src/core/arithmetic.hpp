@@ -22,4 +22,9 @@ GRAPHCODE_HOST_DEVICE constexpr unsigned bits_for(unsigned long long largest) {
   return bits;
 }
 
+/// A term's slot in a hash table of 2^`bits` slots, by Fibonacci hashing. `bits` is at least 1.
+GRAPHCODE_HOST_DEVICE constexpr std::uint32_t hash_term(TermId term, unsigned bits) {
+  return term * 0x9E3779B1U >> (32 - bits);
+}
+
 }  // namespace graphcode

@@ -17,7 +17,7 @@ void check_options(const RunOptions& options) {
   if (!options.resume.empty() && !options.out.empty() && options.out != options.resume)
     throw UsageError("--resume names the folder to go on in, so leave out --out");
   const auto is_plain = [](char c) {
-    return text::is_letter(c) || text::is_digit(c) || c == '-' || c == '_' || c == '.';
+    return text::is_letter_or_digit(c) || c == '-' || c == '_' || c == '.';
   };
   const std::string& name = options.machine;
   if (!std::all_of(name.begin(), name.end(), is_plain) || name.rfind('.', 0) == 0)

@@ -156,7 +156,7 @@ bool looks_like_table(std::string_view head, char delimiter) {
   const auto delimiters = std::count(first.begin(), first.end(), delimiter);
   if (end == std::string_view::npos || delimiters == 0 || first.back() == delimiter) return false;
   const auto is_in_name = [delimiter](char c) {
-    return is_letter(c) || is_digit(c) || c == '_' || c == '"' || c == delimiter;
+    return is_letter_or_digit(c) || c == '_' || c == '"' || c == delimiter;
   };
   if (std::all_of(first.begin(), first.end(), is_in_name)) return true;
   if (delimiter != '\t') return false;

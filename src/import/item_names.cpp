@@ -17,7 +17,7 @@ std::string safe_stem(std::string_view id) {
   std::string stem(id.substr(0, size));
   const auto keep_only = [&stem](bool accents) {
     for (char& c : stem) {
-      const bool plain = is_letter(c) || is_digit(c) || c == '-' || c == '.';
+      const bool plain = is_letter_or_digit(c) || c == '-' || c == '.';
       const bool accent = accents && static_cast<unsigned char>(c) >= 0x80;
       if (!plain && !accent) c = '_';
     }

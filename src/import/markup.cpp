@@ -15,7 +15,7 @@ constexpr std::size_t longest_entity = 32;
 
 std::string_view leading_name(std::string_view text) {
   std::size_t size = 0;
-  while (size < text.size() && (is_letter(text[size]) || is_digit(text[size]))) ++size;
+  while (size < text.size() && is_letter_or_digit(text[size])) ++size;
   return text.substr(0, size);
 }
 

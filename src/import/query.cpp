@@ -51,10 +51,10 @@ class Labels {
  public:
   Labels(const Collection& collection, std::string_view text)
       : collection_(collection), text_(lowered(composed(text))) {
-    const auto is_plain = [](char c) { return is_letter(c) || is_digit(c); };
     for (std::size_t id = 0; id < collection.vocabulary().size(); ++id) {
       const Span<const char> term = collection.vocabulary().view(id);
-      if (term.size() > most_label_bytes || std::all_of(term.begin(), term.end(), is_plain)) {
+      if (term.size() > most_label_bytes ||
+          std::all_of(term.begin(), term.end(), is_letter_or_digit)) {
         continue;
       }
       add({term.begin(), term.end()});

@@ -14,7 +14,7 @@ inline bool is_word_byte(char c) {
   static constexpr std::array<bool, 256> table = [] {
     std::array<bool, 256> bytes{};
     for (std::size_t i = 0; i < bytes.size(); ++i) {
-      bytes[i] = i >= 0x80 || is_letter(static_cast<char>(i)) || is_digit(static_cast<char>(i));
+      bytes[i] = i >= 0x80 || is_letter_or_digit(static_cast<char>(i));
     }
     return bytes;
   }();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
 #include "graphcode/errors.hpp"
 #include "io/collection_storage.hpp"
@@ -42,7 +43,7 @@ class RepeatFinder {
   bool has_repeat(Span<const TermId> terms) {
     ++round_;
     for (const TermId term : terms) {
-      std::size_t at = term * 0x9E3779B1U >> (32U - slot_bits);
+      std::size_t at = hash_term(term, slot_bits);
       for (; slots_[at].round == round_; at = (at + 1) % (1U << slot_bits)) {
         if (slots_[at].term == term) return true;
       }

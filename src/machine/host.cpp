@@ -108,7 +108,7 @@ std::string product_slug(const std::string& product) {
   static const std::set<std::string> endings = {"cpu",  "processor", "developer", "with",
                                                 "pcie", "sxm2",      "sxm4",      "sxm5"};
   std::string plain = product.substr(0, product.find('@'));
-  for (char& c : plain) c = text::is_letter(c) || text::is_digit(c) ? text::lower(c) : ' ';
+  for (char& c : plain) c = text::is_letter_or_digit(c) ? text::lower(c) : ' ';
   std::istringstream words(plain);
   std::string slug;
   int count = 0;

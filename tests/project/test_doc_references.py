@@ -5,13 +5,13 @@ import re
 from pathlib import Path
 
 import pytest
+from doc_examples import BLOCK
 
 SOURCE = Path(__file__).resolve().parents[2]
 PAGES = ["README.md", *sorted(str(page.relative_to(SOURCE)) for page in SOURCE.glob("docs/*.md"))]
 CODE_FOLDERS = ("include", "src", "impl", "python", "plots", "tests", "examples", "scripts")
 FOLDERS = (*CODE_FOLDERS, "cmake", "configs", "datasets", "docs", "results", ".ci")
 
-FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]*))?\)")
 # A name in capitals, such as impl/FAMILY/IDEA.cpp, is for the reader to fill in.
 PATH = re.compile(r"`((?![^`]*[A-Z]{3})[\w./*-]+)`")
@@ -23,7 +23,7 @@ NOT_OURS = {"python/scipy", "python/torch", "python/*", "core/variant.hpp"}
 
 
 def prose_of(page):
-    return FENCED.sub("", page.read_text("utf-8"))
+    return BLOCK.sub("", page.read_text("utf-8"))
 
 
 def anchors_of(page):
@@ -83,6 +83,6 @@ def test_the_check_finds_what_is_broken_and_nothing_else(tmp_path):
 
 
 def test_the_kernel_of_one_query_is_quoted_as_it_is():
-    blocks = FENCED.findall((SOURCE / "docs/one-query.md").read_text("utf-8"))
-    (kernel,) = (code for _, code in blocks if "__global__" in code)
+    blocks = BLOCK.finditer((SOURCE / "docs/one-query.md").read_text("utf-8"))
+    (kernel,) = (block["code"] for block in blocks if "__global__" in block["code"])
     assert kernel in (SOURCE / "impl/cuda/warp.cu").read_text("utf-8")

@@ -21,12 +21,6 @@ constexpr long long life_milliseconds = 100;
 /// Asking the driver takes over a microsecond, so it is asked only when an answer is late.
 constexpr std::chrono::microseconds poll_interval{100};
 
-int gpu_attribute(cudaDeviceAttr which, unsigned gpu) {
-  int value = 0;
-  check(cudaDeviceGetAttribute(&value, which, static_cast<int>(gpu)), "reading the GPU's limits");
-  return value;
-}
-
 /// The GPU reads and writes these words while the host does.
 template <typename T>
 T load_word(const T& word) {

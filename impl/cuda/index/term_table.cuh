@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/index/candidates.cuh"
 
 namespace graphcode {
@@ -14,7 +15,7 @@ struct alignas(16) TermTable {
 
   std::uint16_t slots[size];  ///< A place plus one, or 0.
 
-  __device__ static std::uint32_t home_of(TermId term) { return term * 0x9E3779B1U >> (32 - bits); }
+  __device__ static std::uint32_t home_of(TermId term) { return hash_term(term, bits); }
 
   __device__ void clear() {
     for (std::uint32_t i = threadIdx.x; i < sizeof(*this) / sizeof(uint4); i += blockDim.x) {

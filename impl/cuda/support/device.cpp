@@ -11,10 +11,7 @@ namespace graphcode::cuda {
 namespace {
 
 std::size_t attribute(cudaDeviceAttr which) {
-  int value = 0;
-  check(cudaDeviceGetAttribute(&value, which, static_cast<int>(current_gpu())),
-        "reading the GPU's limits");
-  return static_cast<std::size_t>(value);
+  return static_cast<std::size_t>(gpu_attribute(which, current_gpu()));
 }
 
 /// The driver is looked up, not linked, so that the program starts on a machine without one.
@@ -64,6 +61,12 @@ unsigned current_gpu() {
   int gpu = 0;
   check(cudaGetDevice(&gpu), "finding the current GPU");
   return static_cast<unsigned>(gpu);
+}
+
+int gpu_attribute(cudaDeviceAttr which, unsigned gpu) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, static_cast<int>(gpu)), "reading the GPU's limits");
+  return value;
 }
 
 GpuScope::GpuScope(unsigned gpu) : earlier_context_(current_context()) { use_gpu(gpu); }

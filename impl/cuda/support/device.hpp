@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <cstddef>
 #include <new>
 #include <string>
@@ -24,6 +26,8 @@ unsigned gpu_count();
 void use_gpu(unsigned gpu);
 
 unsigned current_gpu();
+
+int gpu_attribute(cudaDeviceAttr which, unsigned gpu);
 
 /// Makes a GPU the calling thread's for a while, and then gives the thread back the one that it
 /// had, which the caller's own CUDA code, or PyTorch, relies on.
