@@ -79,9 +79,8 @@ class GroupedSearch::Caller final : public PickingWorkspace {
       group.stride = std::min(queries.size(), round_up<std::size_t>(group.stride, threads));
     const Counted counted(shared_.callers_);
     for (; group.first < group.stride; ++group.first) {
-      // Once the callers fill half the cores, a team would only wait for its slowest thread.
       std::unique_lock<std::mutex> turn(shared_.team_turn_, std::defer_lock);
-      if (2 * shared_.callers_ <= threads && turn.try_lock()) {
+      if (shared_.team_helps(each_alone) && turn.try_lock()) {
         return each_alone ? shared_.rank_alone(group, out, phases)
                           : shared_.rank_together(group, out, phases);
       }
@@ -122,6 +121,18 @@ void GroupedSearch::search(Span<const Query> queries, std::size_t top, Rankings&
 
 std::unique_ptr<Workspace> GroupedSearch::make_workspace() {
   return std::make_unique<Caller>(*this);
+}
+
+bool GroupedSearch::team_helps(bool each_alone) {
+  const unsigned callers = callers_;
+  // Once the callers fill half the cores, a team would only wait for its slowest thread.
+  if (each_alone) return 2 * callers <= threads();
+  // A team speeds one query up by about the root of its size, so that many callers do better
+  // without it. Python's callers spend much of their time outside, so a crowd is remembered.
+  constexpr std::chrono::milliseconds memory{5};
+  const auto now = std::chrono::steady_clock::now();
+  if (callers * callers >= threads()) crowded_until_ = now + memory;
+  return now >= crowded_until_.load();
 }
 
 void GroupedSearch::rank_together(QueryGroup group, Rankings& out, PhaseTimes* phases) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -66,6 +67,7 @@ class GroupedSearch : public Variant {
  private:
   class Caller;
 
+  bool team_helps(bool each_alone);
   /// These two take the groups from `group` on, and their caller holds `team_turn_`.
   void rank_together(QueryGroup group, Rankings& out, PhaseTimes* phases);
   void rank_alone(const QueryGroup& group, Rankings& out, PhaseTimes* phases);
@@ -75,6 +77,7 @@ class GroupedSearch : public Variant {
   ItemLengths lengths_{&items_};
   std::unique_ptr<Workspace> own_;  ///< For search().
   std::atomic<unsigned> callers_{0};
+  std::atomic<std::chrono::steady_clock::time_point> crowded_until_{{}};
 
   std::mutex team_turn_;  ///< Guards the rest.
   std::unique_ptr<Team> team_;

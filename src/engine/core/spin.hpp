@@ -8,7 +8,7 @@ namespace graphcode {
 
 /// Polls until `is_done()` or for `patience`, and returns whether it is done.
 template <typename Condition>
-bool spin_until(Condition is_done, std::chrono::microseconds patience) {
+bool spin_until(Condition is_done, std::chrono::nanoseconds patience) {
   if (is_done()) return true;
   const auto end = std::chrono::steady_clock::now() + patience;
   do {

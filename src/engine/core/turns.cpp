@@ -15,6 +15,9 @@ constexpr std::size_t most_joined_queries = 64;
 constexpr std::size_t most_joined_hits = 16384;
 /// After a turn as long as this, a wake-up adds little.
 constexpr std::chrono::microseconds longest_spin{500};
+/// Two queries take twice as long as one, so two callers gain nothing by waiting for each other.
+constexpr std::size_t least_crowd = 3;
+constexpr std::chrono::microseconds longest_missed{30};
 
 bool ask_the_same(const SearchParams& a, const SearchParams& b) {
   return a.top == b.top && a.order.by() == b.order.by() &&
@@ -79,6 +82,7 @@ void Turns::search(Workspace& shared, Span<const Query> queries, const SearchPar
   Request own{queries, params, out, phases, joins_ && is_small && phases == nullptr};
   Lock lock = lock_spinning(mutex_);
   queue_.push_back(&own);
+  if (missed_callers_ != 0) --missed_callers_;
   while (wait_for_turn(own, lock)) {
     take_turn(shared, own, lock);
     if (own.is_over) return;
@@ -109,9 +113,21 @@ bool Turns::wait_for_turn(const Request& own, Lock& lock) {
   return false;
 }
 
+/// Callers who were just answered are often back at once. Without them the crowd would stay divided
+/// into two batches, each of which takes nearly as long as one for all.
+void Turns::wait_for_company(Lock& lock) {
+  turn_start_ = Clock::now();
+  if (missed_callers_ == 0 || turn_start_ >= missed_until_) return;
+  lock.unlock();
+  spin_until([this] { return missed_callers_ == 0; }, missed_until_ - turn_start_);
+  turn_start_ = Clock::now();
+  lock = lock_spinning(mutex_);
+}
+
 void Turns::take_turn(Workspace& shared, Request& own, Lock& lock) {
   is_busy_ = true;
   try {
+    if (own.is_joinable) wait_for_company(lock);
     joined_.clear();
     for (Request* const request : queue_) {
       if (own.goes_with(*request)) joined_.push_back(request);
@@ -156,6 +172,12 @@ void Turns::end_turn(Request& own, bool is_answered, bool is_leaving) {
     request->is_over.store(true, std::memory_order_release);
   };
   Lock lock = lock_spinning(mutex_);
+  missed_callers_ =
+      is_answered && own.is_joinable && queue_.size() >= least_crowd ? joined_.size() : 0;
+  if (missed_callers_ != 0) {
+    const Clock::time_point now = Clock::now();
+    missed_until_ = now + std::min<Clock::duration>((now - turn_start_) / 4, longest_missed);
+  }
   for (Request* const request : joined_) {
     request->is_joinable = false;
     if (is_answered && request != &own) remove(request);

@@ -1,8 +1,10 @@
 // Sharing a device among callers. Whoever finds it free searches for itself and for all who wait
-// with the same parameters, in one batch. Nobody waits for company, so a lone caller loses nothing.
+// with the same parameters, in one batch. Only a crowd waits for company, so a lone caller loses
+// nothing.
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -33,9 +35,11 @@ class Turns {
 
  private:
   struct Request;
+  using Clock = std::chrono::steady_clock;
   using Lock = std::unique_lock<std::mutex>;
 
   bool wait_for_turn(const Request& own, Lock& lock);
+  void wait_for_company(Lock& lock);
   void take_turn(Workspace& shared, Request& own, Lock& lock);
   void search_joined(Workspace& shared);
   void end_turn(Request& own, bool is_answered, bool is_leaving);
@@ -45,9 +49,12 @@ class Turns {
   std::condition_variable turn_ended_;
   std::vector<Request*> queue_;  ///< The oldest first. A request stays until it is answered.
   std::atomic<std::uint64_t> ended_turns_{0};
+  std::atomic<std::size_t> missed_callers_{0};  ///< Those of the last turn who have not come back.
   bool is_busy_ = false;
 
   // These belong to whoever has the turn.
+  Clock::time_point turn_start_;
+  Clock::time_point missed_until_;
   std::vector<Request*> joined_;
   std::vector<Query> queries_;
   Rankings rankings_;
