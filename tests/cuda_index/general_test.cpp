@@ -1,5 +1,6 @@
 // The general kernel against the reference: every order and filter, at tops and batch sizes on both
 // sides of its bounds.
+#include "impl/cuda/index/routing.hpp"
 #include "impl/cuda/index/top_index.hpp"
 #include "tests/cuda_index/support.hpp"
 
@@ -28,7 +29,9 @@ class General : public OnGpu {
              Span<const RankBy> orders = {every_order.data(), every_order.size()}) {
     const Filter filter(collection, spec);
     Graphs padded = queries;
-    padded.resize(queries.size() + 2 * std::size_t{cuda::device_limits().multiprocessors} + 1);
+    padded.resize(
+        std::max(queries.size() + 2 * std::size_t{cuda::device_limits().multiprocessors} + 1,
+                 cuda::routing::least_queries_for_subset_index));
     for (const RankBy order : orders) {
       std::vector<std::vector<Hit>> expected;
       for (const Graph& query : queries)
@@ -115,6 +118,28 @@ TEST_F(General, SubsetsOfGroupedItems) {
   check(queries, {1, 10}, spec, {&order, 1});
   spec.min_terms = 6;
   check(queries, {10}, spec, {&order, 1});
+  for (const std::size_t share : {5, 100, 50000}) {
+    SCOPED_TRACE(share);
+    check(queries, {10, 128}, one_in(share, seeded), {&order, 1});
+  }
+}
+
+TEST_F(General, TiesThatABlockLeavesToSeveral) {
+  Seeded seeded(17);
+  Graphs items(70000);
+  for (Graph& item : items) item = seeded.linked(term_range(seeded.below(8), 9), 2);
+  prepare(items, 10, "4096");
+  check({seeded.linked(term_range(0, 6), 9), term_range(8, 9)}, {10, 200});
+}
+
+TEST_F(General, EdgesThatOnlySeemToBeShared) {
+  // So few edges have so few buckets that every item seems to have some of the query's.
+  Seeded seeded(18);
+  Graphs items(3000);
+  for (Graph& item : items) item = term_range(seeded.below(30), 32);
+  for (std::size_t i = 0; i < 60; ++i) items[i * 50] = seeded.linked(term_range(i % 5, 32), 1);
+  prepare(items, 40, "512");
+  check({seeded.linked(term_range(0, 32), 200), seeded.linked(term_range(0, 32), 5)}, {1, 10});
 }
 
 TEST_F(General, FullTilesWithTheBestItemsAtTheirEnds) {

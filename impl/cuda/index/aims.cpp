@@ -16,8 +16,6 @@ constexpr std::size_t most_subsets = 16;
 /// The edges whose buckets the host holds at a time. No item has more.
 constexpr std::size_t most_staged_edges = std::size_t{1} << 24U;
 
-bool is_by_edges(RankBy order) { return OrderKeys(order, nullptr).counts_edges(); }
-
 std::uint32_t edge_buckets(CollectionView items) {
   return static_cast<std::uint32_t>(items.edge_count() / routing::edges_per_bucket + 1);
 }
@@ -30,18 +28,16 @@ void copy_to_gpu(T* device, const T* host, std::size_t count) {
 }
 
 /// One for each edge. A repeated bucket becomes `no_term`, since it could overflow a counter.
-void write_buckets(const Item& item, std::uint32_t buckets, TermId* out) {
+void write_buckets(const Item& item, EdgeBuckets buckets, TermId* out) {
   TermId* end = out;
-  for (const Edge& edge : item.edges)
-    *end++ = edge_bucket(item.terms[edge.from], item.terms[edge.to], buckets);
+  for (const Edge& edge : item.edges) *end++ = buckets.of(item.terms.data(), edge);
   std::sort(out, end);
   std::fill(std::unique(out, end), end, no_term);
 }
 
 /// Returns where each item's buckets lie.
-std::vector<Group> upload_buckets(CollectionView items, TermId* device) {
+std::vector<Group> upload_buckets(CollectionView items, EdgeBuckets buckets, TermId* device) {
   constexpr std::size_t items_per_task = 256;
-  const std::uint32_t buckets = edge_buckets(items);
   std::vector<Group> places;
   places.reserve(items.size());
   std::vector<TermId> staged;
@@ -69,11 +65,12 @@ Aim plain_aim(const TopView& view) {
   aim.order = RankBy::similarity;
   aim.index = view.by_item;
   aim.kept = view.rows.items;
+  aim.by_group = view.by_group;
   return aim;
 }
 
 bool Aims::suit(CollectionView items, RankBy order) {
-  return !is_by_edges(order) ||
+  return !counts_edges(order) ||
          items.edge_count() <= std::numeric_limits<std::uint32_t>::max() - (1U << 16U);
 }
 
@@ -86,7 +83,7 @@ Footprint Aims::estimate(CollectionView items, RankBy order) {
     bytes.device = items.term_count() * 6 + vocabulary * 2 * sizeof(TermPlace);
     bytes.host = items.term_count() + vocabulary * 2 * sizeof(TermPlace);
   }
-  if (is_by_edges(order)) {
+  if (counts_edges(order)) {
     // While it is built, an edge is there both as its bucket and as its posting.
     const std::uint64_t tables = std::uint64_t{edge_buckets(items)} * 2 * sizeof(TermPlace);
     bytes.device = items.edge_count() * 2 * sizeof(TermId) + tables + items.size() * sizeof(Group);
@@ -100,12 +97,12 @@ Aims::Aims(CollectionView items) : items_(items) {
   view_.rows.items = static_cast<std::uint32_t>(items.size());
 }
 
-Aim Aims::of(const OrderKeys& keys, const Filter& filter) {
+Aim Aims::of(const OrderKeys& keys, const Filter& filter, std::size_t queries) {
   Aim aim = plain_aim(view_);
   aim.order = keys.by();
   if (keys.counts_edges() && view_.by_item.entries != 0) {
-    aim.index = edge_index().get();
-    aim.buckets = edge_buckets(items_);
+    aim.buckets = {edge_buckets(items_), keys.by() == RankBy::inferencing};
+    aim.by_edge = edge_index(aim.buckets).get();
   } else if (keys.by() == RankBy::normalised) {
     aim.lengths = lengths();
     aim.pivot = static_cast<std::uint32_t>(keys.pivot());
@@ -115,26 +112,52 @@ Aim Aims::of(const OrderKeys& keys, const Filter& filter) {
     aim.impacts = weighted.impacts.data();
   }
   if (!filter.has_subset()) return aim;
-  const Subset& subset = subset_of(filter);
+  Subset& subset = subset_of(filter);
   aim.kept = subset.kept;
   aim.subset = subset.bits.data();
-  aim.group_subset = aim.subset + divide_up<std::size_t>(items_.size(), 32);
+  if (subset.kept * routing::grouped_subset_share >= items_.size()) {
+    aim.group_subset = aim.subset + divide_up<std::size_t>(items_.size(), 32);
+  } else {
+    const bool repays = aim.order == RankBy::similarity && aim.by_group.entries != 0 &&
+                        subset.kept != 0 && queries >= routing::least_queries_for_subset_index;
+    aim.by_group = repays ? index_alone(subset) : GroupIndex{};
+  }
   return aim;
 }
 
-const Aims::Index& Aims::edge_index() {
-  if (edges_) return *edges_;
+GroupIndex Aims::index_alone(Subset& subset) const {
+  if (!subset.alone) {
+    std::vector<Group> groups;
+    std::uint32_t first_term = 0;
+    for (ItemIndex item = 0; item < items_.size(); ++item) {
+      const auto terms = static_cast<std::uint32_t>(items_[item].terms.size());
+      if (subset.filter.keeps(item)) groups.push_back({first_term, terms, item, 1});
+      first_term += terms;
+    }
+    IndexSource source = terms_of_items(view_.rows, items_);
+    source.groups = groups;
+    auto built = std::make_unique<Index>();
+    built->block.build(source, view_.by_item.tile_entries(), built->memory);
+    subset.alone = std::move(built);
+  }
+  return subset.alone->block.with_groups_at(subset.alone->memory.data(), subset.kept);
+}
+
+const Aims::Index& Aims::edge_index(EdgeBuckets buckets) {
+  std::unique_ptr<Index>& index = edges_[buckets.by_type ? 1 : 0];
+  if (index) return *index;
   // Most buckets have a few items, for which a table by tile would be larger than they are.
   constexpr std::uint32_t most_rare = 16;
-  const DeviceBuffer<TermId> buckets(items_.edge_count());
-  const std::vector<Group> places = upload_buckets(items_, buckets.data());
-  IndexSource source = {
-      nullptr, buckets.data(), view_.rows.items, items_.edge_count(), edge_buckets(items_), places};
+  const DeviceBuffer<TermId> terms(items_.edge_count());
+  const std::vector<Group> places = upload_buckets(items_, buckets, terms.data());
+  IndexSource source = {nullptr,       terms.data(), view_.rows.items, items_.edge_count(),
+                        buckets.count, places};
   source.most_rare = most_rare;
   auto built = std::make_unique<Index>();
-  built->block.build(source, view_.by_item.tile_entries(), built->memory);
-  edges_ = std::move(built);
-  return *edges_;
+  const std::uint32_t tile = view_.by_item.tile_entries();
+  built->block.build(source, tile, tile, built->memory);
+  index = std::move(built);
+  return *index;
 }
 
 const Aims::Weighted& Aims::weighted_index(const std::shared_ptr<const Impacts>& impacts) {
@@ -162,7 +185,7 @@ const std::uint16_t* Aims::lengths() {
   return lengths_->data();
 }
 
-const Aims::Subset& Aims::subset_of(const Filter& filter) {
+Aims::Subset& Aims::subset_of(const Filter& filter) {
   const auto known = std::find_if(subsets_.begin(), subsets_.end(), [&](const Subset& subset) {
     return subset.filter.shares_subset_with(filter);
   });
@@ -172,7 +195,7 @@ const Aims::Subset& Aims::subset_of(const Filter& filter) {
   }
   std::vector<Group> groups(view_.by_group.entries);
   const Stream stream;
-  download(groups.data(), view_.groups, groups.size(), stream);
+  download(groups.data(), view_.by_group.groups, groups.size(), stream);
   wait_for(stream);
   const auto item_words = divide_up<std::size_t>(items_.size(), 32);
   std::vector<std::uint32_t> bits(item_words + divide_up<std::size_t>(groups.size(), 32));
@@ -198,9 +221,11 @@ const Aims::Subset& Aims::subset_of(const Filter& filter) {
 }
 
 std::size_t Aims::device_bytes() const {
-  std::size_t bytes = (edges_ ? edges_->memory.bytes() : 0) + (lengths_ ? lengths_->bytes() : 0);
+  std::size_t bytes = lengths_ ? lengths_->bytes() : 0;
+  for (const auto& index : edges_) bytes += index ? index->memory.bytes() : 0;
   if (weighted_) bytes += weighted_->memory.bytes() + weighted_->impacts.bytes();
-  for (const Subset& subset : subsets_) bytes += subset.bits.bytes();
+  for (const Subset& subset : subsets_)
+    bytes += subset.bits.bytes() + (subset.alone ? subset.alone->memory.bytes() : 0);
   return bytes;
 }
 

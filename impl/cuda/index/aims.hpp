@@ -2,6 +2,7 @@
 // search first needs it, so the default order pays for none.
 #pragma once
 
+#include <array>
 #include <list>
 #include <memory>
 
@@ -25,8 +26,8 @@ class Aims {
   /// For picking from scores, which needs no index.
   explicit Aims(CollectionView items);
 
-  /// It is valid until the next call.
-  Aim of(const OrderKeys& keys, const Filter& filter);
+  /// It is valid until the next call. The number of queries only tells what is worth building.
+  Aim of(const OrderKeys& keys, const Filter& filter, std::size_t queries = 0);
   std::size_t device_bytes() const;
 
  private:
@@ -44,16 +45,18 @@ class Aims {
     Filter filter;
     std::uint32_t kept = 0;
     DeviceBuffer<std::uint32_t> bits;  ///< Those of the items, and then those of the groups.
+    std::unique_ptr<Index> alone;      ///< In which each of its items is a group.
   };
 
-  const Index& edge_index();
+  const Index& edge_index(EdgeBuckets buckets);
   const Weighted& weighted_index(const std::shared_ptr<const Impacts>& impacts);
   const std::uint16_t* lengths();
-  const Subset& subset_of(const Filter& filter);
+  Subset& subset_of(const Filter& filter);
+  GroupIndex index_alone(Subset& subset) const;
 
   CollectionView items_;
   TopView view_{};
-  std::unique_ptr<Index> edges_;
+  std::array<std::unique_ptr<Index>, 2> edges_;  ///< Without their types, and with them.
   std::unique_ptr<Weighted> weighted_;
   std::unique_ptr<DeviceBuffer<std::uint16_t>> lengths_;
   std::list<Subset> subsets_;  ///< The latest first.

@@ -3,96 +3,17 @@
 //
 // It counts the tiles, and collects the items whose levels reach a rising threshold. In the default
 // order it first tries the groups, which are a few times fewer to count. It rescores what it
-// collected. If some did not fit, or the levels promised too much, it counts once more, and
-// rescores the rest in rounds.
-#include "impl/cuda/index/levels.cuh"
+// collected. If some did not fit, it counts once more, and rescores the rest in rounds. It leaves
+// the query to a further launch if those are so many that several blocks should share them, or if
+// the levels promised too much.
+#include "impl/cuda/index/collect.cuh"
+#include "impl/cuda/index/edge_levels.cuh"
 #include "impl/cuda/index/open_groups.cuh"
+#include "impl/cuda/index/sum_levels.cuh"
 
 namespace graphcode {
 namespace cuda {
 namespace {
-
-/// The tiles of an index that a block counts.
-struct Scan {
-  const TermIndex& index;
-  std::uint32_t first;
-  std::uint32_t last;
-  const std::uint32_t* subset;
-  std::uint32_t exact;  ///< The entries before this one are single items.
-  bool notes_all;  ///< With so few of those, the best of each word would give a poor threshold.
-};
-
-__device__ bool are_few(std::uint32_t entries, std::uint32_t top) {
-  constexpr std::uint32_t entries_per_hit = 128;
-  return entries < top * entries_per_hit;
-}
-
-/// Raises the threshold by a tile's single items, and offers the entries that reach it.
-template <typename Levels>
-__device__ void select(const Scan& scan, const typename Levels::Tile& tile, const Levels& levels,
-                       std::uint32_t& threshold, BatchMemory& memory) {
-  LevelledCandidates& candidates = memory.candidates;
-  const std::uint32_t complete_from = candidates.complete_from;
-  std::uint32_t masks[own_words];
-  std::uint32_t any = 0;
-#pragma unroll
-  for (unsigned w = 0; w < own_words; ++w) {
-    masks[w] = levels.reaching(w, tile.kept(w, scan.subset), threshold);
-    any |= masks[w];
-    for (std::uint32_t left = masks[w] & tile.before(w, scan.exact); left != 0;) {
-      const std::uint32_t noted = scan.notes_all ? left & (0U - left) : left;
-      memory.histogram.note(levels.surely(levels.highest(w, noted)));
-      left &= ~noted;
-    }
-  }
-  const bool has_any = __syncthreads_or(static_cast<int>(any != 0)) != 0;
-  if (threadIdx.x == 0) memory.sources.reset();
-  if (!has_any) return __syncthreads();
-  if (tile.first < scan.exact) {
-    threshold = memory.histogram.threshold(threshold, levels.most(), memory.best.top);
-  }
-  // The ties go last, so that an overflow loses only ties, which a later tile may make worthless.
-  const std::uint32_t least = max(threshold, complete_from);
-#pragma unroll 1
-  for (std::uint32_t above = 2; above-- > 0;) {
-#pragma unroll
-    for (unsigned w = 0; w < own_words; ++w) {
-      if (masks[w] == 0) continue;
-      const std::uint32_t taken = levels.reaching(w, masks[w], least + above);
-      masks[w] &= ~taken;
-      candidates.offer_word(taken, tile.first_of(w),
-                            [&](std::uint32_t mask) { return levels.highest(w, mask); });
-    }
-    __syncthreads();
-  }
-}
-
-/// Collects the candidates. False if some that reach the threshold did not fit.
-template <typename Levels>
-__device__ bool collect(const Scan& scan, Levels& levels, std::uint32_t& threshold,
-                        BatchMemory& memory) {
-  LevelledCandidates& candidates = memory.candidates;
-  __syncthreads();
-  const TermPlace place = own_place(scan.index, memory.query, 0);
-  memory.histogram.clear(levels.most());
-  if (threadIdx.x == 0) {
-    memory.sources.reset();
-    candidates.offered = candidates.complete_from = 0;
-  }
-  __syncthreads();
-  for (std::uint32_t number = scan.first; number < scan.last; ++number) {
-    const typename Levels::Tile tile(scan.index, number);
-    levels.count(scan.index, tile, place);
-    select(scan, tile, levels, threshold, memory);
-    const bool threshold_is_final = tile.first + tile.entries >= scan.exact;
-    if (threshold_is_final && candidates.complete_from > threshold) return false;
-    if (tile.first < scan.exact && number + 1 < scan.last &&
-        (threshold_is_final || candidates.size() > Candidates::capacity / 4)) {
-      candidates.drop_below(max(threshold, candidates.complete_from));
-    }
-  }
-  return candidates.complete_from <= threshold;
-}
 
 /// Rescores the first `count` candidates, and merges them into the best. Every thread calls it,
 /// with the table filled, which it then overwrites.
@@ -104,7 +25,7 @@ __device__ void keep_best_of(const BatchJob& job, std::uint32_t count, BatchMemo
   for (std::uint32_t i = threadIdx.x; Levels::weighs && i < count; i += batch_threads) {
     memory.weighted_scores[i] = 0;
   }
-  rescore_many(job.view.rows, query, items, count, work, memory.rescoring.waiting[warp_in_block()],
+  rescore_many(job.rows, query, items, count, work, memory.rescoring.waiting[warp_in_block()],
                [&](std::uint32_t candidate, std::uint32_t term, std::uint32_t place) {
                  if (!Levels::weighs) return;
                  atomicAdd(memory.weighted_scores + candidate,
@@ -115,9 +36,7 @@ __device__ void keep_best_of(const BatchJob& job, std::uint32_t count, BatchMemo
     const KeyedHit hit = {
         score, Levels::weighs ? memory.weighted_scores[i] : key_of(job.aim, items[i], score),
         items[i]};
-    if (work.terms[i] >= memory.floor.terms && hit.key >= memory.floor.key) {
-      memory.best.offer(hit, memory.fresh);
-    }
+    if (work.terms[i] >= memory.least_terms) memory.best.offer(hit, memory.fresh);
   }
   memory.best.merge(memory.fresh);
 }
@@ -125,8 +44,8 @@ __device__ void keep_best_of(const BatchJob& job, std::uint32_t count, BatchMemo
 /// Adds a tile's items in `masks` to the `held` candidates, in order, while there is room, and
 /// takes them out of `masks`. Returns how many there would be with all. Every thread calls it.
 template <typename Tile>
-__device__ std::uint32_t append(const Tile& tile, std::uint32_t (&masks)[own_words],
-                                std::uint32_t held, std::uint32_t room, Candidates& candidates) {
+__device__ std::uint32_t append(const Tile& tile, OwnMasks& masks, std::uint32_t held,
+                                std::uint32_t room, Candidates& candidates) {
   std::uint32_t own = 0;
 #pragma unroll
   for (const std::uint32_t mask : masks) own += __popc(mask);
@@ -144,27 +63,26 @@ __device__ std::uint32_t append(const Tile& tile, std::uint32_t (&masks)[own_wor
 /// Rescores, in rounds, the items with a level from `least` up to `done` that can still beat the
 /// best so far.
 template <typename Levels>
-__device__ void rescore_rest(const BatchJob& job, const Scan& scan, Levels& levels,
-                             std::uint32_t least, std::uint32_t done, BatchMemory& memory) {
+__device__ void rescore_rest(const BatchJob& job, const Scan& scan, std::uint32_t least,
+                             std::uint32_t done, BatchMemory& memory) {
+  Levels levels(job.aim, memory);
   TopHits& best = memory.best;
-  const TermPlace place = own_place(scan.index, memory.query, 0);
+  const TermPlace place = own_place(scan.index, QueryTerms{memory.query}, 0);
   const Ties ties = levels.ties(least);
   std::uint32_t held = 0;
   std::uint32_t room = Candidates::first_round;
   for (std::uint32_t number = scan.first; number < scan.last; ++number) {
     const typename Levels::Tile tile(scan.index, number);
-    levels.count(scan.index, tile, place);
-    if (best.is_full()) least = max(least, levels.level_of(best.last().key));
-    std::uint32_t masks[own_words];
-    std::uint32_t above[own_words];
+    if (best.is_full()) least = max(least, levels.level_of(best.last()));
+    levels.count(scan.index, tile, place, least);
+    OwnMasks masks = {};
+    OwnMasks above;
+    find_reaching(scan, tile, levels, least, masks);
 #pragma unroll
     for (unsigned w = 0; w < own_words; ++w) {
-      masks[w] = levels.reaching(w, tile.kept(w, scan.subset), least);
       above[w] = masks[w] == 0 ? 0 : levels.reaching(w, masks[w], ties.level + 1);
       if (masks[w] != 0) masks[w] &= ~levels.reaching(w, masks[w], done);
     }
-    __syncthreads();
-    if (threadIdx.x == 0) memory.sources.reset();
     for (;;) {
 #pragma unroll
       for (unsigned w = 0; w < own_words; ++w) {
@@ -180,81 +98,77 @@ __device__ void rescore_rest(const BatchJob& job, const Scan& scan, Levels& leve
   }
 }
 
-/// The threshold of the histogram, or of those of all the query's blocks.
-template <typename Levels>
-__device__ std::uint32_t joint_threshold(const BatchJob& job, Meeting::Tally* tally,
-                                         const Levels& levels, std::uint32_t least,
-                                         BatchMemory& memory) {
-  if (job.delivery.ranges > 1) share_histogram(job, *tally, least, levels.most(), memory.histogram);
-  return memory.histogram.threshold(least, levels.most(), job.delivery.top);
-}
+/// How far a block has searched its tiles.
+struct Progress {
+  static constexpr std::uint32_t left_ties = ~0U;
 
-/// Leaves the block's hits in `memory.best`. False if it left ties.
+  std::uint32_t floor;          ///< No hit has a lower level.
+  std::uint32_t searched_from;  ///< Its best hits are those of all items from this level on.
+};
+
+/// Leaves the block's hits in `memory.best`.
 template <typename Levels>
-__device__ bool find_best(const BatchJob& job, std::uint64_t range, Meeting* meeting,
-                          BatchMemory& memory) {
-  const TopView& view = job.view;
-  const TermIndex& index = job.aim.index;
+__device__ Progress find_best(const BatchJob& job, std::uint64_t range, const Levels& levels,
+                              Meeting* meeting, BatchMemory& memory) {
+  const Aim& aim = job.aim;
+  const std::uint32_t top = job.delivery.top;
+  const std::uint32_t ranges = job.delivery.ranges;
   LevelledCandidates& candidates = memory.candidates;
-  Levels levels(job.aim, memory);
-  std::uint32_t threshold = levels.least();
-  bool is_opened = Levels::has_groups && job.use_groups &&
-                   collect({view.by_group, 0, view.by_group.tiles, job.aim.group_subset,
-                            view.ungrouped, are_few(view.ungrouped, job.delivery.top)},
-                           levels, threshold, memory);
+  std::uint32_t threshold = max(levels.least(), std::uint32_t{memory.floor.level});
+  const std::uint32_t first_threshold = threshold;
+  bool is_opened = Levels::has_groups && job.use_groups;
   if (is_opened) {
-    candidates.drop_below(threshold);
-    memory.rescoring.work.table.fill(memory.query);
-    is_opened = open_groups(view, job.aim.subset, threshold, memory);
+    const GroupIndex& groups = aim.by_group;
+    threshold = collect<Levels>(job,
+                                {groups, 0, groups.tiles, aim.group_subset, groups.ungrouped,
+                                 are_few(groups.ungrouped, top)},
+                                nullptr, threshold, memory);
+    is_opened = candidates.complete_from <= threshold;
   }
-  const Scan scan = {index,
-                     static_cast<std::uint32_t>(range * index.tiles / job.delivery.ranges),
-                     static_cast<std::uint32_t>((range + 1) * index.tiles / job.delivery.ranges),
-                     job.aim.subset,
-                     index.entries,
-                     are_few(job.aim.kept, job.delivery.top)};
+  if (is_opened) {
+    memory.rescoring.work.table.fill(memory.query);
+    is_opened = open_groups(job.rows, aim, threshold, memory);
+  }
+  const Scan scan = {aim.index,
+                     static_cast<std::uint32_t>(range * aim.index.tiles / ranges),
+                     static_cast<std::uint32_t>((range + 1) * aim.index.tiles / ranges),
+                     aim.subset,
+                     aim.index.entries,
+                     are_few(aim.kept, top)};
   std::uint32_t done = threshold;  // Every item from this level on is among the candidates.
   if (!is_opened) {
-    collect(scan, levels, threshold, memory);
-    if (job.delivery.ranges > 1)
-      threshold = joint_threshold(job, &meeting->bounds, levels, threshold, memory);
+    threshold = collect<Levels>(job, scan, meeting, threshold, memory);
     done = max(threshold, candidates.complete_from);
-    candidates.drop_below(done);
+    if (done > threshold && memory.histogram.items[threshold] / ranges >= job.most_ties)
+      return {levels.is_exact() ? threshold : first_threshold, Progress::left_ties};
+    for (std::uint32_t i = threadIdx.x; i < candidates.size(); i += batch_threads)
+      prefetch(job.rows.headers + candidates.entries[i], 1);
     if (candidates.size() != 0) memory.rescoring.work.table.fill(memory.query);
   }
   if (candidates.size() != 0) keep_best_of<Levels>(job, candidates.size(), memory);
-  if (!levels.is_exact()) {
-    memory.histogram.clear(levels.most());
-    __syncthreads();
-    for (std::uint32_t i = threadIdx.x; i < memory.best.size; i += batch_threads) {
-      memory.histogram.note(levels.level_of(memory.best.hits()[i].key));
-    }
-    __syncthreads();
-    threshold = joint_threshold(job, job.delivery.ranges > 1 ? &meeting->hits : nullptr, levels,
-                                levels.least(), memory);
-  }
-  if (memory.best.is_full()) threshold = max(threshold, levels.level_of(memory.best.last().key));
-  if (threshold >= done) return true;
-  if (job.leaves_ties) return false;
-  rescore_rest(job, scan, levels, threshold, done, memory);
-  return true;
+  const std::uint32_t least =
+      memory.best.is_full() ? max(threshold, levels.level_of(memory.best.last())) : threshold;
+  if (least < done) rescore_rest<Levels>(job, scan, least, done, memory);
+  return levels.is_exact() ? Progress{threshold, 0} : Progress{first_threshold, threshold};
 }
 
 /// Rescoring reads the query at random, so it moves to shared memory if it fits.
-__device__ void start_query(const BatchJob& job, const BatchQuery& packed, BatchMemory& memory) {
-  const std::uint32_t* words = job.words + packed.offset;
-  if (packed.words <= job.staged_words) {
-    auto* const staged = reinterpret_cast<std::uint32_t*>(memory.best.hits() + job.delivery.top);
-    for (std::uint32_t i = threadIdx.x; i < packed.words; i += batch_threads) staged[i] = words[i];
-    words = staged;
-  }
+__device__ void start_query(const BatchJob& job, std::uint32_t number, BatchMemory& memory) {
+  const BatchQuery packed = job.uploaded != nullptr
+                                ? reinterpret_cast<const BatchQuery*>(job.uploaded)[number]
+                                : reinterpret_cast<const BatchQuery*>(job.words)[number];
+  const bool is_staged = packed.words <= job.staged_words;
+  auto* const staged = reinterpret_cast<std::uint32_t*>(memory.best.hits() + job.delivery.top);
+  for (std::uint32_t i = threadIdx.x; is_staged && i < packed.words; i += batch_threads)
+    staged[i] = word_of(job, packed.offset + i);
   if (threadIdx.x == 0) {
+    const std::uint32_t* const words = is_staged ? staged : job.uploaded + packed.offset;
     BlockQuery& query = memory.query;
     const auto* const edges = reinterpret_cast<const Edge*>(words + packed.terms);
     static_cast<QueryView&>(query) = {words, edges, packed.terms, packed.edges};
     query.weights = reinterpret_cast<const Weight*>(edges + packed.edges);
-    query.buckets = job.aim.buckets;
-    query.features = query.buckets != 0 ? packed.edges : packed.terms;
+    memory.sources.reset();
+    memory.least_terms = packed.least_terms;
     memory.floor = packed.floor;
     memory.output = packed.output;
     memory.best = {job.delivery.top, 0, 0};
@@ -268,29 +182,42 @@ __global__ void __launch_bounds__(batch_threads, BlocksAtOnce)
   auto& memory = *shared_memory<BatchMemory>();
   const std::uint32_t block = job.part.unit(blockIdx.x);
   const std::uint32_t query = block / job.delivery.ranges;
-  const BatchQuery packed = reinterpret_cast<const BatchQuery*>(job.words)[query];
   Meeting* const meeting = job.delivery.ranges > 1 ? job.meetings + query : nullptr;
-  start_query(job, packed, memory);
-  bool is_whole = find_best<Levels>(job, block % job.delivery.ranges, meeting, memory);
-  if (job.delivery.ranges > 1) {
-    if (!is_whole && threadIdx.x == 0) write_now(meeting->has_left_ties, 1U);
-    if (!gather_hits(job.delivery, query, memory.best, memory.fresh)) return;
-    is_whole = !job.leaves_ties || read_fresh(meeting->has_left_ties) == 0;
+  start_query(job, query, memory);
+  const Constants constants = Levels::constants(job.aim, memory.query);
+  if (threadIdx.x == 0) memory.constants = constants;
+  __syncthreads();
+  const Levels levels(job.aim, memory);
+  Progress progress = find_best(job, block % job.delivery.ranges, levels, meeting, memory);
+  if (meeting != nullptr) {
+    if (progress.searched_from != 0 && threadIdx.x == 0)
+      atomicMax(&meeting->searched_from, progress.searched_from);
+    const bool is_last = gather_hits(job.delivery, query, memory.best, memory.fresh);
+    if (!is_last) return;
+    if (!levels.is_exact() || job.most_ties != ~0U)
+      progress.searched_from = read_fresh(meeting->searched_from);
     __syncthreads();
     for (std::uint32_t i = threadIdx.x; i < sizeof(Meeting) / sizeof(uint4); i += batch_threads) {
       reinterpret_cast<uint4*>(meeting)[i] = uint4{};
     }
   }
-  if (is_whole) return write_hits(job.delivery, memory.output, memory.best);
-  if (threadIdx.x == 0)
-    job.delivery.entries[std::size_t{memory.output} * job.delivery.top] = left_ties;
+  if (memory.best.is_full())
+    progress.floor = max(progress.floor, levels.level_of(memory.best.last()));
+  if (progress.searched_from <= progress.floor)
+    return write_hits(job.delivery, memory.output, memory.best);
+  if (threadIdx.x != 0) return;
+  const std::size_t first = std::size_t{memory.output} * job.delivery.top;
+  job.delivery.entries[first] = unfinished;
+  job.delivery.scores[first] = Floor{static_cast<std::uint16_t>(progress.floor),
+                                     progress.searched_from != Progress::left_ties}
+                                   .packed();
 }
 
 template <template <unsigned> class Levels>
 BatchKernel counting_kernel(bool long_queries) {
   if (long_queries) {
-    return {search_batch<Levels<bits_for(max_item_terms)>, 2>, batch_threads, sizeof(BatchMemory),
-            ~0U};
+    return {search_batch<Levels<bits_for(max_item_terms)>, most_batch_blocks_at_once>,
+            batch_threads, sizeof(BatchMemory), ~0U};
   }
   return {search_batch<Levels<8>, most_batch_blocks_at_once>, batch_threads, sizeof(BatchMemory),
           ByteCounters::most_terms};
@@ -300,7 +227,10 @@ BatchKernel counting_kernel(bool long_queries) {
 
 BatchKernel batch_kernel(RankBy order, bool long_queries) {
   if (order == RankBy::weighted)
-    return {search_batch<Sums, 4>, batch_threads, sizeof(BatchMemory), ~0U};
+    return {search_batch<Sums, most_batch_blocks_at_once>, batch_threads, sizeof(BatchMemory), ~0U};
+  if (counts_edges(order))
+    return {search_batch<EdgeLevels, most_batch_blocks_at_once>, batch_threads, sizeof(BatchMemory),
+            ~0U};
   return order == RankBy::normalised ? counting_kernel<Normalised>(long_queries)
                                      : counting_kernel<Counted>(long_queries);
 }

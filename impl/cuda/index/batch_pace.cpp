@@ -29,8 +29,10 @@ BatchPace BatchLoad::first_pace() const {
 }
 
 BatchPace BatchLoad::careful_pace() const {
-  const std::size_t ranges = divide_up(
-      tiles, times_within(batch_block_steps(budget), bounds.tile_with_ties(terms), tiles));
+  const std::size_t ranges = std::max(
+      divide_up(tiles,
+                times_within(batch_block_steps(budget), bounds.tile_with_ties(terms), tiles)),
+      std::min(tiles, routing::blocks_for_ties));
   const double tied = bounds.with_ties(terms);
   return {BatchPace::Way::careful,
           times_within(budget.steps(), tied, blocks_at_once * routing::waves_per_launch / ranges),

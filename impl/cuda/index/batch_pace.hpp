@@ -2,8 +2,8 @@
 //
 // A query that ties with every item takes thousands of times as long as a usual one, and the host
 // cannot tell them apart. Sizing all launches for it would leave the GPU idle. So where the budget
-// has no room for ties, a block that meets them gives up, and its query is searched again with
-// care.
+// has no room for ties, a block that meets any gives up, and its query is searched again with care.
+// Otherwise it gives up only for so many that the rest of the batch would wait for it.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +15,7 @@ namespace graphcode::cuda {
 struct BatchPace {
   enum class Way : std::uint8_t {
     usual,
-    leaving_ties,
+    leaving_ties,  ///< All that overflow a block's list.
     careful,  ///< One launch at a time, without groups, and with several blocks for each query.
   };
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
+#include "graphcode/errors.hpp"
 #include "impl/cuda/index/routing.hpp"
+#include "impl/cuda/support/polling.hpp"
 
 namespace graphcode::cuda {
 namespace {
@@ -33,6 +35,27 @@ void prefetch(const void* start, std::size_t bytes) {
   }
 }
 
+/// Every word has a mark of its own until it comes, since they may come in any order.
+constexpr ItemIndex awaited_entry = unfinished - 1;
+constexpr Score awaited_score = ~Score{0};
+
+void expect_hits(Rankings& out, std::size_t query) {
+  std::fill_n(out.entries(query), out.length(), awaited_entry);
+  std::fill_n(out.scores(query), out.length(), awaited_score);
+}
+
+void receive_hits(Rankings& out, std::size_t query, cudaStream_t stream) {
+  const std::uint32_t* const entries = out.entries(query);
+  const Score* const scores = out.scores(query);
+  for (std::size_t rank = 0; rank < out.length(); ++rank) {
+    const auto has_come = [&] {
+      return load_word(entries[rank]) != awaited_entry && load_word(scores[rank]) != awaited_score;
+    };
+    if (!poll(stream, has_come)) throw DeviceFault("the search kernel ended without an answer");
+    if (entries[0] == unfinished) return;
+  }
+}
+
 /// The shared memory that a block has left for its hits and its query.
 std::size_t spare_shared_bytes(const DeviceLimits& limits, const BatchKernel& kernel) {
   return limits.shared_per_block - kernel.shared_bytes - static_shared_bytes;
@@ -58,10 +81,11 @@ struct BatchSearch::Call {
   const TopView& view;
   const Aim& aim;
   Span<const Query> queries;
-  Span<const Floor> floors;
+  const Filter& filter;
   Rankings& out;
   PhaseClock clock;
   std::size_t turn = 0;  ///< The launches so far.
+  bool is_first_try = true;
 
   bool weighs() const { return aim.order == RankBy::weighted; }
   std::size_t words_of(std::size_t query) const { return packed_words(queries[query], weighs()); }
@@ -77,9 +101,10 @@ struct BatchSearch::Call {
   }
 
   bool may_use_groups() const {
-    return aim.order == RankBy::similarity && view.by_group.entries != 0 &&
-           out.length() <= routing::most_grouped_top &&
-           aim.kept * routing::grouped_subset_share >= view.rows.items;
+    const GroupIndex& groups = aim.by_group;
+    if (aim.order != RankBy::similarity || groups.entries == 0) return false;
+    return out.length() <= (groups.ungrouped == groups.entries ? routing::most_single_top
+                                                               : routing::most_grouped_top);
   }
 };
 
@@ -114,21 +139,21 @@ void BatchSearch::share_out(const Call& call) {
   for (std::size_t i = 0; i < shares_.size(); ++i) {
     shares_[i].loaded = &kernel_for(call, i != 0);
     shares_[i].queries.clear();
-    shares_[i].tied.clear();
+    shares_[i].unfinished.clear();
     shares_[i].longest = 0;
   }
   for (std::size_t q = 0; q < call.queries.size(); ++q) {
     const Query& query = call.queries[q];
-    const std::size_t features = call.aim.buckets != 0 ? query.edges.size() : query.terms.size();
-    Share& share = shares_[features <= shares_[0].loaded->kernel.most_features ? 0 : 1];
+    Share& share = shares_[query.terms.size() <= shares_[0].loaded->kernel.most_terms ? 0 : 1];
     share.queries.push_back(q);
-    share.longest = std::max(share.longest, features);
+    const std::size_t edges = counts_edges(call.aim.order) ? query.edges.size() : 0;
+    share.longest = std::max(share.longest, query.terms.size() + edges);
   }
 }
 
 void BatchSearch::rank(const TopView& view, const Aim& aim, Span<const Query> queries,
-                       Span<const Floor> floors, Rankings& out, PhaseTimes* phases) {
-  Call call{view, aim, queries, floors, out, PhaseClock(phases)};
+                       const Filter& filter, Rankings& out, PhaseTimes* phases) {
+  Call call{view, aim, queries, filter, out, PhaseClock(phases)};
   for (Launch& launch : launches_) {
     // An exception may have left a launch running, or a meeting unfinished.
     if (std::exchange(launch.queries, {}).empty()) continue;
@@ -141,11 +166,14 @@ void BatchSearch::rank(const TopView& view, const Aim& aim, Span<const Query> qu
     search(call, *share, load_of(call, *share).first_pace());
   }
   for (Launch& launch : launches_) finish(call, launch);
+  call.is_first_try = false;
   for (Share& share : shares_) {
-    if (share.tied.empty()) continue;
-    share.queries.swap(share.tied);
-    std::sort(share.queries.begin(), share.queries.end());
-    search(call, share, load_of(call, share).careful_pace());
+    // A careful launch leaves no ties, so only levels that promised too much need a third try.
+    while (!share.unfinished.empty()) {
+      share.queries = std::exchange(share.unfinished, {});
+      std::sort(share.queries.begin(), share.queries.end());
+      search(call, share, load_of(call, share).careful_pace());
+    }
   }
 }
 
@@ -171,23 +199,26 @@ void BatchSearch::search(Call& call, Share& share, const BatchPace& pace) {
   }
 }
 
-std::size_t BatchSearch::pack(const Call& call, Launch& launch) {
+void BatchSearch::pack(const Call& call, Launch& launch, BatchJob& job) {
   std::size_t offset = launch.queries.size() * header_words;
   std::size_t total = offset;
   constexpr std::size_t queries_ahead = 3;
   constexpr std::size_t words_ahead = 1024;
   for (const std::size_t q : launch.queries) total += call.words_of(q);
-  std::uint32_t* const words = room(launch.packed, total);
+  const bool is_uploaded = total > std::min(std::uint32_t{BatchJob::most_words}, job.staged_words);
+  std::uint32_t* const words = is_uploaded ? room(launch.packed, total) : job.words;
   for (std::size_t i = 0; i < launch.queries.size(); ++i) {
     const std::size_t q = launch.queries[i];
     const Query& query = call.queries[q];
     const std::size_t size = call.words_of(q);
-    reinterpret_cast<BatchQuery*>(words)[i] = {static_cast<std::uint32_t>(offset),
-                                               static_cast<std::uint32_t>(size),
-                                               static_cast<std::uint32_t>(query.terms.size()),
-                                               static_cast<std::uint32_t>(query.edges.size()),
-                                               static_cast<std::uint32_t>(q - launch.queries[0]),
-                                               call.floors.empty() ? Floor{} : call.floors[q]};
+    reinterpret_cast<BatchQuery*>(words)[i] = {
+        static_cast<std::uint32_t>(offset),
+        static_cast<std::uint32_t>(size),
+        static_cast<std::uint32_t>(query.terms.size()),
+        static_cast<std::uint32_t>(query.edges.size()),
+        static_cast<std::uint32_t>(q - launch.queries[0]),
+        call.filter.has_threshold() ? call.filter.least_terms(query) : 0,
+        call.is_first_try ? Floor{} : Floor::unpacked(*call.out.scores(q))};
     // One core packs slower than the GPU searches, unless it asks for the memory early.
     if (i + queries_ahead < launch.queries.size()) {
       const Query& later = call.queries[launch.queries[i + queries_ahead]];
@@ -199,24 +230,28 @@ std::size_t BatchSearch::pack(const Call& call, Launch& launch) {
     pack_query(query, words + offset, call.weighs());
     offset += size;
   }
-  return total;
+  if (!is_uploaded) return;
+  upload(room(launch.words, total), words, total, launch.stream);
+  job.uploaded = launch.words.data();
 }
 
 void BatchSearch::start(Call& call, Share& share, const BatchPace& pace, Launch& launch) {
   const Loaded& loaded = *share.loaded;
   const std::size_t top = call.out.length();
   const bool careful = pace.way == BatchPace::Way::careful;
-  const std::size_t blocks_per_query =
-      loaded.blocks_at_once / (careful ? launch.queries.size() : call.queries.size());
+  const std::size_t blocks_per_query = loaded.blocks_at_once * routing::fill_percent / 100 /
+                                       (careful ? launch.queries.size() : call.queries.size());
   const bool use_groups =
       !careful && call.may_use_groups() && blocks_per_query < routing::least_blocks_without_groups;
   const auto ranges = static_cast<std::uint32_t>(
       use_groups
           ? 1
           : std::clamp<std::size_t>(blocks_per_query, pace.least_ranges, call.aim.index.tiles));
-  launch.tied = pace.way == BatchPace::Way::leaving_ties ? &share.tied : nullptr;
-  const std::size_t words = pack(call, launch);
-  upload(room(launch.words, words), launch.packed.data(), words, launch.stream);
+  std::size_t most_ties = routing::most_ties + routing::most_ties_per_hit * top;
+  if (ranges >= std::min<std::size_t>(routing::blocks_for_ties, call.aim.index.tiles))
+    most_ties = ~0U;
+  if (pace.way == BatchPace::Way::leaving_ties) most_ties = 0;
+  launch.share = &share;
   const std::size_t blocks = launch.queries.size() * ranges;
   if (ranges > 1 &&
       std::min(launch.meetings.size(), launch.gatherings.size()) < launch.queries.size()) {
@@ -224,18 +259,25 @@ void BatchSearch::start(Call& call, Share& share, const BatchPace& pace, Launch&
     launch.gatherings.reserve(launch.meetings.size());
     launch.clear_meetings();
   }
-  BatchJob job = {call.view,
-                  call.aim,
-                  launch.words.data(),
-                  loaded.staged_words,
-                  use_groups,
-                  launch.tied != nullptr,
-                  pace.parts == 1 && blocks <= loaded.blocks_at_once,
-                  {},
-                  launch.meetings.data(),
-                  {ranges, static_cast<std::uint32_t>(top), launch.gatherings.data(),
-                   ranges > 1 ? room(launch.gathered, blocks * top) : nullptr,
-                   call.out.entries(launch.queries[0]), call.out.scores(launch.queries[0])}};
+  BatchJob job = {
+      call.view.rows,
+      call.aim,
+
+      loaded.staged_words,
+      use_groups,
+      static_cast<std::uint32_t>(most_ties),
+      pace.parts == 1 && (blocks <= loaded.blocks_at_once || (routing::always_wait && !careful)),
+      {},
+      launch.meetings.data(),
+      {ranges, static_cast<std::uint32_t>(top), launch.gatherings.data(),
+       ranges > 1 ? room(launch.gathered, blocks * top) : nullptr,
+       call.out.entries(launch.queries[0]), call.out.scores(launch.queries[0])},
+      nullptr,
+      {}};
+  pack(call, launch, job);
+  launch.is_polled = launch.queries.size() * top <= routing::most_polled_hits;
+  for (std::size_t i = 0; launch.is_polled && i < launch.queries.size(); ++i)
+    expect_hits(call.out, launch.queries[i]);
   call.clock.lap(&PhaseTimes::upload);
   launch_in_parts(pace.parts, launch.stream, [&](Part part) {
     job.part = part;
@@ -247,10 +289,10 @@ void BatchSearch::start(Call& call, Share& share, const BatchPace& pace, Launch&
 
 void BatchSearch::finish(Call& call, Launch& launch) {
   if (launch.queries.empty()) return;
-  wait_for(launch.stream);
-  for (std::size_t i = 0; launch.tied != nullptr && i < launch.queries.size(); ++i) {
-    if (*call.out.entries(launch.queries[i]) == left_ties)
-      launch.tied->push_back(launch.queries[i]);
+  if (!launch.is_polled) wait_for(launch.stream);
+  for (const std::size_t q : launch.queries) {
+    if (launch.is_polled) receive_hits(call.out, q, launch.stream);
+    if (*call.out.entries(q) == unfinished) launch.share->unfinished.push_back(q);
   }
   launch.queries = {};
   call.clock.lap(&PhaseTimes::score);

@@ -22,9 +22,9 @@ class BatchSearch {
   static std::size_t most_top();
 
   /// `out` is reset, in pinned memory, to from 1 to most_top() hits per query. A query with fewer
-  /// gets `no_hit` for the rest. `floors` has one for each query, or none.
-  void rank(const TopView& view, const Aim& aim, Span<const Query> queries,
-            Span<const Floor> floors, Rankings& out, PhaseTimes* phases);
+  /// gets `no_hit` for the rest.
+  void rank(const TopView& view, const Aim& aim, Span<const Query> queries, const Filter& filter,
+            Rankings& out, PhaseTimes* phases);
   std::size_t device_bytes() const;
   std::size_t host_bytes() const;
 
@@ -46,15 +46,16 @@ class BatchSearch {
   struct Share {
     Loaded* loaded = nullptr;
     std::vector<std::size_t> queries;
-    std::size_t longest = 0;        ///< The most features of any of them.
-    std::vector<std::size_t> tied;  ///< Those that a block left, to be searched again.
+    std::size_t longest = 0;  ///< The most terms of any of them, and edges if those are counted.
+    std::vector<std::size_t> unfinished;
   };
 
   /// One launch and its buffers. There are several, so that the host packs while the GPU searches,
   /// and so that a slow query does not leave the GPU idle.
   struct Launch {
     Span<const std::size_t> queries;
-    std::vector<std::size_t>* tied = nullptr;  ///< Null unless its blocks leave ties.
+    Share* share = nullptr;
+    bool is_polled = false;
     PinnedBuffer<std::uint32_t> packed;
     DeviceBuffer<std::uint32_t> words;
     DeviceBuffer<Meeting> meetings;  ///< These three serve queries that have several blocks.
@@ -69,7 +70,7 @@ class BatchSearch {
 
   Loaded& kernel_for(const Call& call, bool long_queries);
   void share_out(const Call& call);
-  static std::size_t pack(const Call& call, Launch& launch);
+  static void pack(const Call& call, Launch& launch, BatchJob& job);
   BatchLoad load_of(const Call& call, const Share& share) const;
   void search(Call& call, Share& share, const BatchPace& pace);
   static void start(Call& call, Share& share, const BatchPace& pace, Launch& launch);

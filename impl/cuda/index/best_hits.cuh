@@ -18,7 +18,9 @@ __device__ inline std::uint32_t key_of(const Aim& aim, ItemIndex item, Score sco
 }
 
 __device__ inline bool ranks_before(const KeyedHit& a, const KeyedHit& b) {
-  return a.key != b.key ? a.key > b.key : RanksBefore()({a.index, a.score}, {b.index, b.score});
+  // Each part breaks the tie of the one before, without a branch.
+  const bool by_score = a.score + (a.index < b.index ? 1 : 0) > b.score;
+  return std::uint64_t{a.key} + (by_score ? 1 : 0) > b.key;
 }
 
 /// How many of the sorted `hits` rank before `hit`.
@@ -34,9 +36,24 @@ __device__ inline std::uint32_t rank_among(const KeyedHit* hits, std::uint32_t c
   return rank;
 }
 
+/// Each of a few hits has a thread that counts those before it. Every thread calls it.
+__device__ inline void sort_few_hits(KeyedHit* hits, std::uint32_t count) {
+  const bool has_one = threadIdx.x < count;
+  const KeyedHit own = has_one ? hits[threadIdx.x] : KeyedHit{};
+  std::uint32_t rank = 0;
+#pragma unroll 4
+  for (std::uint32_t i = 0; i < (has_one ? count : 0); ++i)
+    rank += ranks_before(hits[i], own) ? 1 : 0;
+  __syncthreads();
+  if (has_one) hits[rank] = own;
+  __syncthreads();
+}
+
 /// A bitonic sort whose comparisons all point one way, so that it needs no padding. Every thread
 /// calls it.
 __device__ inline void sort_hits(KeyedHit* hits, std::uint32_t count) {
+  constexpr std::uint32_t few = 96;
+  if (count <= few) return sort_few_hits(hits, count);
   for (std::uint32_t size = 2; size < 2 * count; size *= 2) {
     for (std::uint32_t stride = size / 2; stride > 0; stride /= 2) {
       for (std::uint32_t pair = threadIdx.x;; pair += batch_threads) {
@@ -50,15 +67,18 @@ __device__ inline void sort_hits(KeyedHit* hits, std::uint32_t count) {
         hits[low] = b;
         hits[high] = a;
       }
-      __syncthreads();
+      // With a short stride, a warp keeps to its own hits.
+      const std::uint32_t widest = stride == 1 ? size : stride;
+      widest > warp_size ? __syncthreads() : __syncwarp();
     }
   }
+  __syncthreads();
 }
 
 /// Hits that wait to be merged into the best.
 struct FreshHits {
-  static constexpr unsigned own = 4;
-  static constexpr std::uint32_t capacity = own * batch_threads;
+  static constexpr std::uint32_t capacity = 1024;
+  static constexpr unsigned own = capacity / batch_threads;
 
   KeyedHit hits[capacity];
 };
@@ -91,7 +111,7 @@ struct alignas(16) TopHits {
       ranks[j] = i < count ? i + rank_among(hits(), held, fresh.hits[i]) : top;
     }
     // A hit only moves towards the end, so the last ones move first.
-    for (std::uint32_t chunk = held / batch_threads + 1; chunk-- > 0;) {
+    for (std::uint32_t chunk = divide_up(held, batch_threads); chunk-- > 0;) {
       const std::uint32_t i = chunk * batch_threads + threadIdx.x;
       const KeyedHit hit = i < held ? hits()[i] : KeyedHit{};
       const std::uint32_t rank = i < held ? i + rank_among(fresh.hits, count, hit) : top;
@@ -108,35 +128,38 @@ struct alignas(16) TopHits {
   }
 };
 
-/// The first thread's `value`. Every thread calls it.
-__device__ inline std::uint32_t from_first_thread(std::uint32_t value) {
-  return block_sum(threadIdx.x == 0 ? value : 0).total;
+/// What the first thread gets from `call`. Every thread calls it, once in a kernel.
+template <typename Call>
+__device__ auto on_first_thread(Call call) {
+  __shared__ decltype(call()) value;
+  if (threadIdx.x == 0) value = call();
+  __syncthreads();
+  return value;
 }
 
 /// Adds the block's histogram to that of the query's other blocks, and reads back the sum of those
 /// that are in time. Fewer only give a lower threshold. Every thread calls it, after a barrier.
-__device__ inline void share_histogram(const BatchJob& job, Meeting::Tally& tally,
-                                       std::uint32_t least, std::uint32_t most,
-                                       Histogram& histogram) {
+__device__ inline void share_histogram(const BatchJob& job, Meeting& meeting, std::uint32_t least,
+                                       std::uint32_t most, Histogram& histogram) {
   static_assert(Meeting::levels == Histogram::largest + 1, "the bins are the same");
   constexpr unsigned long long most_wait_cycles = 30000;
   const std::uint32_t own_first = max(least, 1U) + threadIdx.x;
   for (std::uint32_t bin = own_first; bin <= most; bin += batch_threads) {
-    if (histogram.items[bin] != 0) atomicAdd(tally.items + bin, histogram.items[bin]);
+    if (histogram.items[bin] != 0) atomicAdd(meeting.items + bin, histogram.items[bin]);
   }
-  __threadfence();
   __syncthreads();
   if (threadIdx.x == 0) {
+    __threadfence();
     const long long start = clock64();
-    std::uint32_t blocks = atomicAdd(&tally.blocks, 1) + 1;
+    std::uint32_t blocks = atomicAdd(&meeting.blocks, 1) + 1;
     while (job.all_run_at_once && blocks < job.delivery.ranges &&
            static_cast<unsigned long long>(clock64() - start) < most_wait_cycles) {
-      blocks = read_fresh(tally.blocks);
+      blocks = read_fresh(meeting.blocks);
     }
   }
   __syncthreads();
   for (std::uint32_t bin = own_first; bin <= most; bin += batch_threads) {
-    histogram.items[bin] = read_fresh(tally.items[bin]);
+    histogram.items[bin] = read_fresh(meeting.items[bin]);
   }
   __syncthreads();
 }
@@ -149,23 +172,26 @@ __device__ inline bool gather_hits(const Delivery& delivery, std::uint32_t query
   Gathering& gathering = delivery.gatherings[query];
   KeyedHit* const gathered =
       delivery.gathered + std::size_t{query} * delivery.ranges * delivery.top;
-  if (best.size != 0) {
+  const std::uint32_t own = best.size;
+  if (own != 0) {
     const std::uint32_t first =
-        from_first_thread(threadIdx.x == 0 ? atomicAdd(&gathering.hits, best.size) : 0);
-    for (std::uint32_t i = threadIdx.x; i < best.size; i += batch_threads) {
+        on_first_thread([&] { return atomicAdd(&gathering.reserved, own); });
+    for (std::uint32_t i = threadIdx.x; i < own; i += batch_threads)
       gathered[first + i] = best.hits()[i];
-    }
   }
-  __threadfence();
   __syncthreads();
-  if (threadIdx.x == 0) best.size = 0;
-  const std::uint32_t earlier =
-      from_first_thread(threadIdx.x == 0 ? atomicAdd(&gathering.blocks, 1) : 0);
-  if (earlier + 1 != delivery.ranges) return false;
-  __threadfence();
-  const std::uint32_t total = read_fresh(gathering.hits);
-  __syncthreads();
+  const unsigned long long written = on_first_thread([&] {
+    best.size = 0;
+    // The fences stand for the whole block, by the barriers around them.
+    __threadfence();
+    const unsigned long long added = 1ULL << 32U | own;
+    const unsigned long long sum = atomicAdd(&gathering.written, added) + added;
+    __threadfence();
+    return sum;
+  });
+  if (written >> 32U != delivery.ranges) return false;
   if (threadIdx.x == 0) gathering = {};
+  const auto total = static_cast<std::uint32_t>(written);
   for (std::uint32_t first = 0; first < total; first += FreshHits::capacity) {
     for (std::uint32_t i = first + threadIdx.x; i < min(total, first + FreshHits::capacity);
          i += batch_threads) {

@@ -4,6 +4,7 @@
 // no item with fewer is in the top k, so t is a threshold. The items that reach it are candidates.
 #pragma once
 
+#include "core/arithmetic.hpp"
 #include "impl/cuda/index/routing.hpp"
 #include "impl/cuda/index/term_index.hpp"
 #include "impl/cuda/support/threads.cuh"
@@ -17,6 +18,16 @@ struct QueryView {
   std::uint32_t term_count;
   std::uint32_t edge_count;
 };
+
+/// A word of a job's packed queries, which are among its parameters unless they were uploaded.
+template <typename Job>
+__device__ std::uint32_t word_of(const Job& job, std::uint32_t i) {
+#if GRAPHCODE_HAS_GRID_CONSTANT
+  return (job.uploaded != nullptr ? job.uploaded : job.words)[i];
+#else
+  return job.uploaded != nullptr ? job.uploaded[i] : job.words[i];
+#endif
+}
 
 /// A null subset has every item.
 __device__ inline bool is_in(const std::uint32_t* subset, ItemIndex item) {
@@ -36,7 +47,9 @@ struct Histogram {
   __device__ void clear(std::uint32_t most) {
     for (std::uint32_t i = threadIdx.x; i <= bin_of(most); i += blockDim.x) items[i] = 0;
   }
-  __device__ void note(std::uint32_t count) { atomicAdd(items + bin_of(count), 1); }
+  __device__ void note(std::uint32_t count, std::uint32_t times = 1) {
+    atomicAdd(items + bin_of(count), times);
+  }
 
   /// The largest count up to `most` that `top` items reach, or else `least`. For a whole warp.
   __device__ std::uint32_t threshold(std::uint32_t least, std::uint32_t most,
@@ -58,6 +71,7 @@ struct Histogram {
 
 struct Candidates {
   static constexpr std::uint32_t capacity = most_candidates;
+  static constexpr unsigned bits = bits_for(capacity - 1);
   /// Where ties overflow the list, they are rescored in rounds, lowest index first. The first round
   /// is short, since it often proves that no later tie can win.
   static constexpr std::uint32_t first_round = 256;
@@ -98,13 +112,23 @@ __device__ void prefetch(const T* values, std::uint32_t count) {
   }
 }
 
-/// The last of `count` ascending values that is not above `wanted`. The first is not.
-__device__ inline std::uint32_t last_not_above(const std::uint32_t* values, std::uint32_t count,
-                                               std::uint32_t wanted) {
+/// The last of `count` ascending values that is not above `wanted`. The first is not, and there are
+/// at most 2 to the power of `Bits`.
+template <unsigned Bits>
+__device__ std::uint32_t last_not_above(const std::uint32_t* values, std::uint32_t count,
+                                        std::uint32_t wanted) {
+  constexpr unsigned usual_bits = 5;
   std::uint32_t found = 0;
-  for (; count > 1; count -= count / 2) {
-    if (values[found + count / 2] <= wanted) found += count / 2;
+  const auto narrow = [&](unsigned bit) {
+    const std::uint32_t probed = min(found + (1U << bit), count - 1);
+    found = values[probed] <= wanted ? probed : found;
+  };
+  if (count > 1U << usual_bits) {
+#pragma unroll
+    for (unsigned bit = Bits; bit-- > usual_bits;) narrow(bit);
   }
+#pragma unroll
+  for (unsigned bit = usual_bits; bit-- > 0;) narrow(bit);
   return found;
 }
 
@@ -117,10 +141,13 @@ __device__ void for_each_posting(uint4 loaded, std::uint32_t pack, std::uint32_t
   const std::uint32_t pairs[] = {loaded.x, loaded.y, loaded.z, loaded.w};
   const std::uint32_t start = pack * TermIndex::pack;
   const std::uint32_t wanted = (0xFFU << (max(first, start) - start)) &
-                               ~(0xFFU << min(last - start, std::uint32_t{TermIndex::pack}));
+                               ~(~0U << min(last - start, std::uint32_t{TermIndex::pack}));
+  // As bytes, which take one instruction to pick.
+  const std::uint32_t bytes[] = {(wanted & 0xFU) * 0x204081U & 0x01010101U,
+                                 (wanted >> 4U) * 0x204081U & 0x01010101U};
 #pragma unroll
   for (unsigned i = 0; i < TermIndex::pack; ++i) {
-    visit(pairs[i / 2] >> (i % 2 * 16) & 0xFFFFU, wanted >> i & 1U, i);
+    visit(pairs[i / 2] >> (i % 2 * 16) & 0xFFFFU, __byte_perm(bytes[i / 4], 0, 0x4440 + i % 4), i);
   }
 }
 
@@ -129,16 +156,20 @@ __device__ void for_each_posting(uint4 loaded, std::uint32_t pack, std::uint32_t
 template <typename Visit>
 __device__ void for_each_rare(const TermIndex& index, TermPlace place, std::uint32_t first,
                               std::uint32_t count, Visit visit) {
-  constexpr unsigned loads_at_once = 8;
-  for (std::uint32_t i = 0; i < place.count; i += loads_at_once) {
-    std::uint32_t entries[loads_at_once];
+  constexpr unsigned loads_at_once = TermIndex::pack;
+  const std::uint32_t end = place.begin + place.count;
+#pragma unroll 1
+  for (std::uint32_t slot = place.begin; slot < end; slot += loads_at_once) {
+    const std::uint32_t* const entries = index.rare + slot;
+    unsigned found = 0;
 #pragma unroll
     for (unsigned j = 0; j < loads_at_once; ++j) {
-      entries[j] = i + j < place.count ? __ldg(index.rare + place.begin + i + j) - first : count;
+      found |= (__ldg(entries + j) - first < count ? 1U : 0U) << j;
     }
-#pragma unroll
-    for (unsigned j = 0; j < loads_at_once; ++j) {
-      if (entries[j] < count) visit(entries[j], place.begin + i + j);
+    found &= ~(~0U << min(end - slot, loads_at_once));
+    for (; found != 0; found &= found - 1) {
+      const unsigned j = __ffs(static_cast<int>(found)) - 1;
+      visit(__ldg(entries + j) - first, slot + j);
     }
   }
 }

@@ -160,7 +160,7 @@ class IndexVariant : public Variant, public KernelSource {
     if (!has_top_index()) return pick_from_tiles(queries, params, out, phases);
     // Building a part of the aim would wait for a resident kernel.
     if (!is_plain(params)) top_search_->release_gpu();
-    const Aim aim = aims_->of(lengths_.keys(params.order), params.filter);
+    const Aim aim = aims_->of(lengths_.keys(params.order), params.filter, queries.size());
     const auto fill = [&](Span<const Query> some, Rankings& tops) {
       top_search_->rank(view_, aim, some, params.filter, tops, phases);
     };

@@ -37,8 +37,8 @@ __device__ inline void check_group(const ItemRows& rows, const Group& group,
 
 /// Replaces the candidate groups by their items that may reach the threshold. False if some did not
 /// fit. Every thread calls it, with the table filled.
-__device__ inline bool open_groups(const TopView& view, const std::uint32_t* subset,
-                                   std::uint32_t threshold, BatchMemory& memory) {
+__device__ inline bool open_groups(const ItemRows& rows, const Aim& aim, std::uint32_t threshold,
+                                   BatchMemory& memory) {
   LevelledCandidates& candidates = memory.candidates;
   std::uint32_t* const numbers = memory.rescoring.work.starts;
   const std::uint32_t count = candidates.size();
@@ -47,21 +47,21 @@ __device__ inline bool open_groups(const TopView& view, const std::uint32_t* sub
   candidates.empty();
   for (std::uint32_t first = warp_in_block(); first < count; first += batch_threads) {
     const std::uint32_t i = first + lane() * warps_in_block();
-    const Group own = i < count ? view.groups[numbers[i]] : Group{};
+    const Group own = i < count ? aim.by_group.groups[numbers[i]] : Group{};
     if (own.items == 1) candidates.offer(own.first_item);
     if (own.items > 1) {
-      prefetch(view.rows.headers + own.first_item, own.items);
-      prefetch(view.rows.terms + own.first_term, own.terms);
+      prefetch(rows.headers + own.first_item, own.items);
+      prefetch(rows.terms + own.first_term, own.terms);
     }
     for (unsigned left = __ballot_sync(all_lanes, static_cast<int>(own.items > 1)); left != 0;
          left &= left - 1) {
       const auto from_lane = [source = __ffs(static_cast<int>(left)) - 1](std::uint32_t value) {
         return __shfl_sync(all_lanes, value, source);
       };
-      check_group(view.rows,
+      check_group(rows,
                   {from_lane(own.first_term), from_lane(own.terms), from_lane(own.first_item),
                    from_lane(own.items)},
-                  subset, threshold, memory);
+                  aim.subset, threshold, memory);
     }
   }
   __syncthreads();

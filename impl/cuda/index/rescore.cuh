@@ -23,13 +23,15 @@ struct Rescoring {
   __device__ Score score(std::uint32_t i) const { return make_score(terms[i], edges[i], types[i]); }
 };
 
-/// The query's cell between two of its places.
-__device__ inline std::uint32_t query_cell(const QueryView& query, std::uint32_t from,
-                                           std::uint32_t to) {
-  if (query.edge_count == 0) return 0;
+/// As TermTable::find_cell(), where the table holds only the terms.
+__device__ inline std::uint32_t search_cell(const TermTable& table, std::uint32_t from,
+                                            TermId target, const QueryView& query) {
+  const std::uint32_t to = table.find(target, query);
+  if (to == TermTable::absent || query.edge_count == 0) return 0;
   const auto key_of = [](const Edge& edge) { return std::uint32_t{edge.from} << 16U | edge.to; };
   const std::uint32_t key = from << 16U | to;
   const Edge* found = query.edges;
+#pragma unroll 1
   for (std::uint32_t count = query.edge_count; count > 1; count -= count / 2) {
     if (key_of(found[count / 2]) <= key) found += count / 2;
   }
@@ -50,7 +52,7 @@ struct SharedRow {
 /// A warp scores its lanes' rows, one edge per lane.
 template <unsigned LoadsAtOnce>
 __device__ void score_rows(const ItemRows& rows, const QueryView& query, const SharedRow& row,
-                           Rescoring& work) {
+                           bool table_has_edges, Rescoring& work) {
   const std::uint32_t end = warp_running_sum(row.length);
   const std::uint32_t total = __shfl_sync(all_lanes, end, warp_size - 1);
   const unsigned long long origin = row.first_edge - (end - row.length);
@@ -79,12 +81,12 @@ __device__ void score_rows(const ItemRows& rows, const QueryView& query, const S
 #pragma unroll
     for (unsigned j = 0; j < LoadsAtOnce; ++j) {
       if (first + j * warp_size + lane() >= total) break;
-      const std::uint32_t to = work.table.find(targets[j], query);
-      if (to == TermTable::absent) continue;
-      const std::uint32_t type = rows.type_of(edges[j]);
-      const std::uint32_t cell = query_cell(query, owners[j] & 0xFFFFU, to);
-      if (cell != 0) atomicAdd(work.edges + (owners[j] >> 16U), 1);
-      if (cell == type) atomicAdd(work.types + (owners[j] >> 16U), 1);
+      const std::uint32_t from = owners[j] & 0xFFFFU;
+      const std::uint32_t cell = table_has_edges ? work.table.find_cell(from, targets[j], query)
+                                                 : search_cell(work.table, from, targets[j], query);
+      if (cell == 0) continue;
+      atomicAdd(work.edges + (owners[j] >> 16U), 1);
+      if (cell == rows.type_of(edges[j])) atomicAdd(work.types + (owners[j] >> 16U), 1);
     }
   }
 }
@@ -104,7 +106,11 @@ __device__ inline void prefetch_item(const ItemRows& rows, const RowHeader& head
   prefetch_part(rows.edges, rows.wide_edges, header.first_edge, terms * edges_per_term);
 }
 
-/// Numbers the candidates' terms through in units of `Unit`, and sets their scores to zero.
+/// The terms of a 16-byte load.
+constexpr unsigned terms_per_load = 4;
+
+/// Numbers the candidates' terms through in units of `Unit`, and sets their scores to zero. Units
+/// of several terms start where a load can.
 template <unsigned Unit>
 __device__ void number_terms(const ItemRows& rows, const ItemIndex* items, std::uint32_t count,
                              Rescoring& work) {
@@ -113,7 +119,8 @@ __device__ void number_terms(const ItemRows& rows, const ItemIndex* items, std::
   for (std::uint32_t i = threadIdx.x; i - (one_warp ? lane() : threadIdx.x) < count;
        i += blockDim.x) {
     const RowHeader header = i < count ? rows.headers[items[i]] : RowHeader{};
-    const std::uint32_t units = divide_up(header.terms, Unit);
+    const std::uint32_t units =
+        divide_up(header.terms + (Unit > 1 ? header.first_term % terms_per_load : 0), Unit);
     const BlockSum sum = one_warp ? BlockSum{warp_running_sum(units) - units, 0} : block_sum(units);
     if (i < count) {
       work.starts[i + 1] = total + sum.before + units;
@@ -150,7 +157,7 @@ __device__ inline void rescore_few(const ItemRows& rows, const QueryView& query,
     const std::uint32_t number = first + lane() * warps;
     SharedRow row = {};
     if (number < total) {
-      const std::uint32_t candidate = last_not_above(work.starts, count, number);
+      const std::uint32_t candidate = last_not_above<Candidates::bits>(work.starts, count, number);
       const RowHeader header = rows.headers[items[candidate]];
       const std::uint32_t place = number - work.starts[candidate];
       const TermId term = __ldg(rows.terms + header.first_term + place);
@@ -160,20 +167,16 @@ __device__ inline void rescore_few(const ItemRows& rows, const QueryView& query,
       row.owner |= from;
       if (from == TermTable::absent) row.length = 0;
     }
-    score_rows<4>(rows, query, row, work);
+    score_rows<4>(rows, query, row, /*table_has_edges=*/false, work);
   }
   __syncthreads();
 }
 
-/// A warp's shared terms, which wait until each lane can have one.
+/// A warp's terms that the query may have, which wait until each lane can have one.
 struct SharedTerms {
-  struct Entry {
-    std::uint16_t candidate;
-    std::uint16_t place;
-    std::uint16_t from;  ///< Its place in the query.
-  };
+  static constexpr std::uint32_t capacity = 2 * warp_size;
 
-  Entry entries[2 * warp_size];
+  std::uint32_t entries[capacity];  ///< A candidate's number, and below it the term's place there.
 
   /// Scores the rows of up to 32 entries from `first` on.
   template <typename OnShared>
@@ -183,60 +186,86 @@ struct SharedTerms {
     __syncwarp();
     SharedRow row = {};
     if (first + lane() < last) {
-      const Entry entry = entries[first + lane()];
-      row = row_of(rows, rows.headers[items[entry.candidate]], entry.candidate, entry.place);
-      row.owner |= entry.from;
-      atomicAdd(work.terms + entry.candidate, 1);
-      on_shared(entry.candidate, row.first_term + entry.place, entry.from);
+      const std::uint32_t candidate = entries[first + lane()] >> 16U;
+      const std::uint32_t place = entries[first + lane()] & 0xFFFFU;
+      row = row_of(rows, rows.headers[items[candidate]], candidate, place);
+      const std::uint32_t from = work.table.find(__ldg(rows.terms + row.first_term + place), query);
+      row.owner |= from;
+      if (from == TermTable::absent) {
+        row.length = 0;
+      } else {
+        atomicAdd(work.terms + candidate, 1);
+        on_shared(candidate, row.first_term + place, from);
+      }
     }
-    score_rows<2>(rows, query, row, work);
+    score_rows<2>(rows, query, row, TermTable::has_room_for_edges(query), work);
     __syncwarp();
   }
 };
 
-/// The same as rescore_few(), with the least work: a thread looks four terms up at once, and a warp
-/// collects the shared ones in its `waiting` list. For each of those, `on_shared` gets the
+/// Those of eight terms of a candidate that the query may have.
+struct LikelyTerms {
+  static constexpr unsigned unit = 2 * terms_per_load;
+
+  std::uint32_t first;  ///< As in SharedTerms::entries.
+  std::uint32_t mask;
+};
+
+__device__ inline LikelyTerms likely_terms(const ItemRows& rows, const ItemIndex* items,
+                                           std::uint32_t count, std::uint32_t number,
+                                           const Rescoring& work) {
+  const std::uint32_t candidate = last_not_above<Candidates::bits>(work.starts, count, number);
+  const RowHeader header = rows.headers[items[candidate]];
+  const std::uint32_t first = (number - work.starts[candidate]) * LikelyTerms::unit;
+  const std::uint32_t skipped = header.first_term % terms_per_load;
+  const auto* const loads =
+      reinterpret_cast<const uint4*>(rows.terms + (header.first_term - skipped + first));
+  const uint4 a = __ldg(loads);
+  const uint4 b = __ldg(loads + 1);
+  const TermId terms[] = {a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w};
+  std::uint32_t mask = 0;
+#pragma unroll
+  for (unsigned j = 0; j < LikelyTerms::unit; ++j)
+    mask |= work.table.may_have(terms[j]) ? 1U << j : 0;
+  mask &= __funnelshift_lc(~0U, 0, header.terms + skipped - first);
+  return {(candidate << 16U) + first - skipped, first == 0 ? mask >> skipped << skipped : mask};
+}
+
+/// The same as rescore_few(), with the least work: a thread looks eight terms up at once, and a
+/// warp collects the likely ones in its `waiting` list. For each shared one, `on_shared` gets the
 /// candidate's number, and the term's places in the rows and in the query.
 template <typename OnShared>
 __device__ void rescore_many(const ItemRows& rows, const QueryView& query, const ItemIndex* items,
                              std::uint32_t count, Rescoring& work, SharedTerms& waiting,
                              OnShared on_shared) {
-  constexpr unsigned unit = 4;
-  number_terms<unit>(rows, items, count, work);
+  number_terms<LikelyTerms::unit>(rows, items, count, work);
   const std::uint32_t total = work.starts[count];
+  // An item like the query has many rows to score. If there is little else, all warps share them.
+  const bool spreads = total <= blockDim.x / 2;
+  const std::uint32_t own = spreads ? lane() * warps_in_block() : lane();
+  std::uint32_t next = spreads ? warp_in_block() : threadIdx.x - lane();
+  LikelyTerms likely = {};
+  std::uint32_t unlisted = 0;  // In the masks of all lanes.
   std::uint32_t held = 0;
-  for (std::uint32_t number = threadIdx.x; number - lane() < total; number += blockDim.x) {
-    const std::uint32_t candidate = last_not_above(work.starts, count, min(number, total - 1));
-    const RowHeader header = rows.headers[items[candidate]];
-    const std::uint32_t first = (number - work.starts[candidate]) * unit;
-    TermId terms[unit];
-#pragma unroll
-    for (unsigned j = 0; j < unit; ++j) {
-      terms[j] =
-          first + j < header.terms ? __ldg(rows.terms + header.first_term + first + j) : no_term;
+  while (next < total || held != 0 || unlisted != 0) {
+    if (unlisted == 0 && next < total) {
+      if (next + own < total) likely = likely_terms(rows, items, count, next + own, work);
+      next += blockDim.x;
     }
-    std::uint64_t found = 0;  // For each shared term, 16 bits: its place in the query, and `j`.
-#pragma unroll
-    for (unsigned j = 0; j < unit; ++j) {
-      const std::uint32_t from = work.table.find(terms[j], query);
-      const std::uint32_t field = 1U << 15U | from * unit | j;
-      if (from != TermTable::absent) found = found << 16U | field;
+    const std::uint32_t end = held + warp_running_sum(__popc(likely.mask));
+    for (std::uint32_t place = end - __popc(likely.mask);
+         likely.mask != 0 && place < SharedTerms::capacity; likely.mask &= likely.mask - 1) {
+      waiting.entries[place++] = likely.first + __ffs(static_cast<int>(likely.mask)) - 1;
     }
-    static_assert(max_item_terms * unit <= 1U << 15U && unit * 16 <= 64, "the fields must fit");
-    for (unsigned lanes; (lanes = __ballot_sync(all_lanes, static_cast<int>(found != 0))) != 0;
-         found >>= 16U) {
-      if (found != 0) {
-        waiting.entries[held + __popc(lanes & ((1U << lane()) - 1))] = {
-            static_cast<std::uint16_t>(candidate), static_cast<std::uint16_t>(first + found % unit),
-            static_cast<std::uint16_t>(found % (1U << 15U) / unit)};
-      }
-      held += __popc(lanes);
-      if (held < warp_size) continue;
-      waiting.score(rows, query, items, held - warp_size, held, work, on_shared);
-      held -= warp_size;
+    const std::uint32_t wanted = __shfl_sync(all_lanes, end, warp_size - 1);
+    held = min(wanted, std::uint32_t{SharedTerms::capacity});
+    unlisted = wanted - held;
+    while (held >= (next < total ? warp_size : 1)) {
+      const std::uint32_t first = max(held, warp_size) - warp_size;
+      waiting.score(rows, query, items, first, held, work, on_shared);
+      held = first;
     }
   }
-  if (held != 0) waiting.score(rows, query, items, 0, held, work, on_shared);
   __syncthreads();
 }
 

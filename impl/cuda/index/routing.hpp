@@ -52,6 +52,20 @@ constexpr std::size_t most_grouped_top = 128;
 /// A subset must keep one item in this many, or too few large ones are left to set the threshold.
 constexpr std::size_t grouped_subset_share = 4;
 
+/// A smaller subset gets an index of its own instead, once a batch is large enough to repay that.
+constexpr std::size_t least_queries_for_subset_index = 256;
+
+/// A block leaves its query to so many blocks of a further launch if it has more ties than these.
+constexpr std::size_t blocks_for_ties = 8;
+constexpr std::size_t most_ties = 1500;
+constexpr std::size_t most_ties_per_hit = 5;
+
+constexpr std::size_t fill_percent = 100;
+constexpr std::size_t always_wait = 0;
+
+/// The host watches for so few hits itself. For more, it waits for the stream.
+constexpr std::size_t most_polled_hits = 4096;
+
 /// A launch fills the GPU this many times over: the host packs the next while it runs.
 constexpr std::size_t waves_per_launch = 3;
 

@@ -56,26 +56,27 @@ bool ScorePicker::suits(std::size_t scores) const {
 }
 
 void ScorePicker::pick(const Score* scores, std::size_t items, const Aim& aim,
-                       Span<const Floor> floors, Rankings& out, std::size_t first,
+                       Span<const std::uint32_t> least_terms, Rankings& out, std::size_t first,
                        cudaStream_t stream) {
   const std::size_t top = out.length();
   // The last block merges the others' hits, which should take no longer than a range does.
   const auto balanced = static_cast<std::size_t>(std::sqrt(static_cast<double>(items / top)));
   const std::size_t ranges = std::max<std::size_t>(
       1, std::min({balanced, items / FreshHits::capacity,
-                   std::size_t{2} * launcher_.limits().multiprocessors / floors.size()}));
+                   std::size_t{2} * launcher_.limits().multiprocessors / least_terms.size()}));
   if (gathering_.reserve(SelectionSorter::most_queries))
     clear(gathering_.data(), gathering_.size(), stream);
-  gathered_.reserve(std::size_t{1} << bits_for(floors.size() * ranges * top));
+  gathered_.reserve(std::size_t{1} << bits_for(least_terms.size() * ranges * top));
   PickJob job = {scores,
                  static_cast<std::uint32_t>(items),
                  aim,
                  {static_cast<std::uint32_t>(ranges), static_cast<std::uint32_t>(top),
                   gathering_.data(), gathered_.data(), out.entries(first), out.scores(first)},
                  {}};
-  for (std::size_t q = 0; q < floors.size(); ++q) job.least_terms[q] = floors[q].terms;
-  launcher_({floors.size() * ranges, batch_threads, sizeof(PickMemory) + top * sizeof(KeyedHit)},
-            stream, job);
+  std::copy(least_terms.begin(), least_terms.end(), job.least_terms);
+  launcher_(
+      {least_terms.size() * ranges, batch_threads, sizeof(PickMemory) + top * sizeof(KeyedHit)},
+      stream, job);
 }
 
 }  // namespace cuda

@@ -22,9 +22,10 @@ class ScorePicker {
   /// False if a display's watchdog could end the launch.
   bool suits(std::size_t scores) const;
   /// Queues the work for up to SelectionSorter::most_queries of `out`'s rankings, from `first` on.
-  /// There is a floor for each. A query with too few hits gets `no_hit` for the rest.
-  void pick(const Score* scores, std::size_t items, const Aim& aim, Span<const Floor> floors,
-            Rankings& out, std::size_t first, cudaStream_t stream);
+  /// Each has its `least_terms`. A query with too few hits gets `no_hit` for the rest.
+  void pick(const Score* scores, std::size_t items, const Aim& aim,
+            Span<const std::uint32_t> least_terms, Rankings& out, std::size_t first,
+            cudaStream_t stream);
   std::size_t device_bytes() const { return gathering_.bytes() + gathered_.bytes(); }
 
  private:

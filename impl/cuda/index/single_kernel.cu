@@ -6,18 +6,6 @@ namespace graphcode {
 namespace cuda {
 namespace {
 
-#if GRAPHCODE_HAS_GRID_CONSTANT
-template <typename Job>
-__device__ std::uint32_t word_of(const Job& job, std::uint32_t i) {
-  return (job.uploaded != nullptr ? job.uploaded : job.words)[i];
-}
-#else
-template <typename Job>
-__device__ std::uint32_t word_of(const Job& job, std::uint32_t i) {
-  return job.uploaded != nullptr ? job.uploaded[i] : job.words[i];
-}
-#endif
-
 template <typename Job>
 __global__ void __launch_bounds__(single_threads)
     search_launched(const GRAPHCODE_GRID_CONSTANT Job job) {

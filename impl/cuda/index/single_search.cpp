@@ -1,7 +1,6 @@
 #include "impl/cuda/index/single_search.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 
 #include "core/arithmetic.hpp"
@@ -9,6 +8,7 @@
 #include "impl/cuda/index/batch_search.hpp"
 #include "impl/cuda/index/sort_hits.hpp"
 #include "impl/cuda/support/device.hpp"
+#include "impl/cuda/support/polling.hpp"
 
 namespace graphcode::cuda {
 namespace {
@@ -19,14 +19,7 @@ namespace {
 constexpr long long idle_microseconds = 100;
 constexpr long long life_microseconds = 2000;
 
-/// Asking the driver takes over a microsecond, so it is asked only when an answer is late.
-constexpr std::chrono::microseconds poll_interval{100};
-
-/// The GPU reads and writes these words while the host does.
-template <typename T>
-T load_word(const T& word) {
-  return __atomic_load_n(&word, __ATOMIC_RELAXED);
-}
+/// The GPU reads these words while the host writes them.
 void store_word(std::uint64_t& word, std::uint64_t value) {
   __atomic_store_n(&word, value, __ATOMIC_RELAXED);
 }
@@ -194,26 +187,12 @@ void SingleSearch::release_gpu() noexcept {
 
 /// Waits for one hit. False if the kernel has ended without sending it.
 bool SingleSearch::receive(SentHit& slot, Hit& hit) {
-  constexpr unsigned polls_per_clock = 256;
-  std::chrono::steady_clock::time_point asked;
-  bool has_ended = false;
-  for (unsigned polls = 1;; ++polls) {
+  return poll(stream_, [&] {
     const std::uint64_t score = load_word(slot.score);
     const std::uint64_t index = load_word(slot.index);
-    if ((score & index & SentHit::mark) != 0) {
-      hit = {static_cast<ItemIndex>(index), score & ~SentHit::mark};
-      return true;
-    }
-    if (has_ended) return false;
-    if (polls % polls_per_clock != 0) continue;
-    const auto now = std::chrono::steady_clock::now();
-    if (polls == polls_per_clock) asked = now;
-    if (now - asked < poll_interval) continue;
-    asked = now;
-    const cudaError_t status = cudaStreamQuery(stream_);
-    has_ended = status != cudaErrorNotReady;
-    if (has_ended) check(status, "waiting for the GPU");
-  }
+    hit = {static_cast<ItemIndex>(index), score & ~SentHit::mark};
+    return (score & index & SentHit::mark) != 0;
+  });
 }
 
 bool SingleSearch::receive_hits() {

@@ -5,6 +5,9 @@
 // to 32 counters in a few logic operations, and as few compare them all with a threshold.
 #pragma once
 
+#include <cstring>
+#include <type_traits>
+
 #include "core/arithmetic.hpp"
 #include "impl/cuda/index/bit_planes.cuh"
 #include "impl/cuda/index/candidates.cuh"
@@ -13,32 +16,45 @@ namespace graphcode {
 namespace cuda {
 
 constexpr unsigned tile_words = TermIndex::most_tile_entries / 32;
-constexpr unsigned own_words = 4;
 constexpr unsigned batch_threads = tile_words / own_words;
+
+/// One load or store.
+struct alignas(4 * own_words) OwnWords {
+  using Vector = std::conditional_t<own_words == 4, uint4,
+                                    std::conditional_t<own_words == 2, uint2, unsigned>>;
+  std::uint32_t word[own_words];
+
+  /// Past the level 1 cache.
+  __device__ OwnWords streamed() const {
+    const Vector loaded = __ldcg(reinterpret_cast<const Vector*>(this));
+    OwnWords words;
+    memcpy(&words, &loaded, sizeof words);
+    return words;
+  }
+};
 
 /// A query as a block of a batch holds it.
 struct BlockQuery : QueryView {
   const Weight* weights;
-  std::uint32_t features;  ///< Its terms, or its edges where the index is that of edges.
-  std::uint32_t buckets;   ///< Of the index of edges, or 0.
+};
 
-  __device__ TermPlace place_in(const TermIndex& index, std::uint32_t feature) const {
-    if (buckets == 0) return index.places[terms[feature]];
-    return index.places[edge_bucket(terms[edges[feature].from], terms[edges[feature].to], buckets)];
-  }
+/// What is counted, unless it is the edges.
+struct QueryTerms {
+  const QueryView& query;
+
+  __device__ std::uint32_t size() const { return query.term_count; }
+  __device__ TermId operator[](std::uint32_t place) const { return query.terms[place]; }
 };
 
 /// A tile, of which each thread has `own_words` words of `Width` consecutive entries.
 template <unsigned Width>
 struct TileOf {
-  std::uint32_t first_segment;
-  std::uint32_t last_segment;
+  std::uint32_t number;
   std::uint32_t first;  ///< Its first entry.
   std::uint32_t entries;
 
   __device__ TileOf(const TermIndex& index, std::uint32_t tile)
-      : first_segment(tile * index.segments_per_tile),
-        last_segment(min(first_segment + index.segments_per_tile, index.segments)),
+      : number(tile),
         first(tile * index.tile_entries()),
         entries(min(index.tile_entries(), index.entries - first)) {}
 
@@ -49,8 +65,8 @@ struct TileOf {
   }
   /// The mask of the entries of that word that come before `end`.
   __device__ std::uint32_t before(unsigned word, std::uint32_t end) const {
-    if (first_of(word) >= end) return 0;
-    return end - first_of(word) >= Width ? ~0U >> (32 - Width) : (1U << end % Width) - 1;
+    const std::uint32_t count = min(max(end, first_of(word)) - first_of(word), Width);
+    return __funnelshift_lc(~0U, 0, count);
   }
   /// The mask of its entries that exist and are in the subset, which may be null.
   __device__ std::uint32_t kept(unsigned word, const std::uint32_t* subset) const {
@@ -66,12 +82,16 @@ template <unsigned Planes>
 struct OwnCounts {
   BitPlanes<Planes> words[own_words];  ///< Without the terms that every entry has.
   std::uint32_t everywhere;
+  std::uint32_t dropped;  ///< A bit for each word whose planes are void, as none of it would do.
 
+  __device__ bool is_dropped(unsigned word) const { return (dropped >> word & 1U) != 0; }
+  __device__ bool is_void() const { return dropped == (1U << own_words) - 1; }
   __device__ std::uint32_t at_least(unsigned word, std::uint32_t least) const {
-    return words[word].at_least(max(least, everywhere) - everywhere);
+    const std::uint32_t mask = words[word].at_least(max(least, everywhere) - everywhere);
+    return is_dropped(word) ? 0 : mask;
   }
-  __device__ std::uint32_t largest(unsigned word, std::uint32_t mask) const {
-    return everywhere + words[word].largest(mask);
+  __device__ std::uint32_t keep_largest(unsigned word, std::uint32_t& mask) const {
+    return everywhere + words[word].keep_largest(mask);
   }
 };
 
@@ -80,7 +100,10 @@ struct ByteCounters {
   static constexpr std::uint32_t most_terms = 255;
   static_assert(most_terms <= batch_threads, "one thread looks up each term");
 
-  uint4 rows[8][batch_threads];
+  union {
+    OwnWords rows[8][batch_threads];
+    uint4 sums[2 * own_words][batch_threads];  ///< See Sums.
+  };
 
   /// Entry i has byte i / 8 of row i % 8, which is the byte that its posting names.
   __device__ void add(std::uint32_t posting, std::uint32_t amount) {
@@ -90,22 +113,34 @@ struct ByteCounters {
 
   __device__ void clear_own() {
 #pragma unroll
-    for (auto& row : rows) row[threadIdx.x] = uint4{};
+    for (auto& row : rows) row[threadIdx.x] = {};
   }
 
+  /// Drops the words in which no byte reaches `least`. That is quicker than slicing them.
   template <unsigned Planes>
-  __device__ void add_to(OwnCounts<Planes>& counts) const {
-    std::uint32_t bytes[own_words][8];
+  __device__ void add_to(OwnCounts<Planes>& counts, int least) const {
+    BitPlanes<8> words[own_words];
 #pragma unroll
     for (unsigned i = 0; i < 8; ++i) {
-      const uint4 row = rows[i][threadIdx.x];
-      bytes[0][i] = row.x;
-      bytes[1][i] = row.y;
-      bytes[2][i] = row.z;
-      bytes[3][i] = row.w;
+      const OwnWords row = rows[i][threadIdx.x];
+#pragma unroll
+      for (unsigned w = 0; w < own_words; ++w) words[w].plane[i] = row.word[w];
+    }
+    if (least > 1) {
+      const std::uint32_t to_highest_bit = (128 - min(least, 128)) * 0x01010101U;
+#pragma unroll
+      for (unsigned w = 0; w < own_words; ++w) {
+        std::uint32_t any = 0;
+#pragma unroll
+        for (const std::uint32_t four : words[w].plane) any |= four | (four + to_highest_bit);
+        if ((any & 0x80808080U) == 0) counts.dropped |= 1U << w;
+      }
     }
 #pragma unroll
-    for (unsigned w = 0; w < own_words; ++w) counts.words[w].add_bytes(bytes[w]);
+    for (unsigned w = 0; w < own_words; ++w) {
+      if (!counts.is_dropped(w)) words[w].slice_bytes();
+      counts.words[w].add(words[w]);
+    }
   }
 };
 static_assert(sizeof(ByteCounters) == Posting::range, "every posting names a counter");
@@ -121,7 +156,7 @@ struct TermSources {
 
   std::uint32_t first_packs[ByteCounters::most_terms];  ///< Ascending.
   uint2 postings[ByteCounters::most_terms];             ///< The first and the end of each list.
-  alignas(16) std::uint32_t bitmap_starts[ByteCounters::most_terms + 1];  ///< In 16-byte steps.
+  alignas(16) std::uint32_t bitmap_starts[ByteCounters::most_terms + 1];  ///< In OwnWords.
   Weight list_weights[ByteCounters::most_terms];
   Weight bitmap_weights[ByteCounters::most_terms];
   std::uint32_t lists_and_packs;
@@ -143,14 +178,21 @@ struct TermSources {
       if (weight != 0) bitmap_weights[bitmap] = weight;
     }
     if (storage != Storage::list) return;
-    const std::uint32_t first = __ldg(index.starts_of(place.begin) + tile.first_segment);
-    const std::uint32_t last = __ldg(index.starts_of(place.begin) + tile.last_segment);
+    const std::uint32_t* const starts = index.starts_of(place.begin);
+    const std::uint32_t segment = tile.number * index.segments_per_tile;
+    const std::uint32_t first = __ldg(starts + segment);
+    const std::uint32_t last =
+        __ldg(starts + min(segment + index.segments_per_tile, index.segments));
     if (first == last) return;
     const std::uint32_t packs = (last - 1) / TermIndex::pack - first / TermIndex::pack + 1;
     const std::uint32_t before = atomicAdd(&lists_and_packs, one_list + packs);
     first_packs[before / one_list] = before % one_list;
     postings[before / one_list] = uint2{first, last};
     if (weight != 0) list_weights[before / one_list] = weight;
+    // The next tile's postings follow, and are about as many.
+    constexpr std::uint32_t most_prefetched = 256;
+    constexpr std::uint32_t rest_of_line = 63;
+    prefetch(index.postings + last + rest_of_line, min(last - first, most_prefetched));
   }
 };
 
@@ -171,7 +213,7 @@ __device__ void for_each_listed(const TermIndex& index, const TermSources& sourc
     for (unsigned j = 0; j < loads_at_once; ++j) {
       const std::uint32_t number = first + j * batch_threads;
       if (number >= end) break;
-      const std::uint32_t list = last_not_above(sources.first_packs, lists, number);
+      const std::uint32_t list = last_not_above<8>(sources.first_packs, lists, number);
       ranges[j] = sources.postings[list];
       packs[j] = ranges[j].x / TermIndex::pack + number - sources.first_packs[list];
       loaded[j] = __ldcg(reinterpret_cast<const uint4*>(index.postings) + packs[j]);
@@ -188,62 +230,58 @@ __device__ void for_each_listed(const TermIndex& index, const TermSources& sourc
   }
 }
 
-/// Adds the bitmaps from `first` on, of which there are `count` or at least four, to the two lowest
-/// planes. Returns the carries.
+/// Adds the bitmaps from `first` on, of which there are `count` or at least eight.
 template <unsigned Planes>
-__device__ uint4 add_four_bitmaps(const uint4* own, const TermSources& sources, std::uint32_t first,
-                                  std::uint32_t count, OwnCounts<Planes>& counts) {
-  const uint4 starts = *reinterpret_cast<const uint4*>(sources.bitmap_starts + first);
-  const uint4 a = __ldcg(own + starts.x);
-  const uint4 b = count > 1 ? __ldcg(own + starts.y) : uint4{};
-  const uint4 c = count > 2 ? __ldcg(own + starts.z) : uint4{};
-  const uint4 d = count > 3 ? __ldcg(own + starts.w) : uint4{};
-  return {
-      counts.words[0].add_four(a.x, b.x, c.x, d.x), counts.words[1].add_four(a.y, b.y, c.y, d.y),
-      counts.words[2].add_four(a.z, b.z, c.z, d.z), counts.words[3].add_four(a.w, b.w, c.w, d.w)};
+__device__ void add_eight_bitmaps(const OwnWords* own, const TermSources& sources,
+                                  std::uint32_t first, std::uint32_t count,
+                                  OwnCounts<Planes>& counts) {
+  const uint4 low = *reinterpret_cast<const uint4*>(sources.bitmap_starts + first);
+  const uint4 high = *reinterpret_cast<const uint4*>(sources.bitmap_starts + first + 4);
+  const std::uint32_t starts[] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+  OwnWords loaded[8];
+#pragma unroll
+  for (unsigned i = 0; i < 8; ++i) loaded[i] = i < count ? own[starts[i]].streamed() : OwnWords{};
+#pragma unroll
+  for (unsigned w = 0; w < own_words; ++w) {
+    BitPlanes<Planes>& planes = counts.words[w];
+    const auto add_four = [&](const OwnWords* four) {
+      return planes.add_four(four[0].word[w], four[1].word[w], four[2].word[w], four[3].word[w]);
+    };
+    const std::uint32_t fours = add_four(loaded);
+    planes.carry_fours(fours, add_four(loaded + 4));
+  }
 }
 
 template <unsigned Planes>
 __device__ void count_bitmaps(const TermIndex& index, const TermSources& sources,
-                              OwnCounts<Planes>& counts) {
-  const uint4* const own = reinterpret_cast<const uint4*>(index.bitmaps) + threadIdx.x;
-  const auto carry = [&](uint4 a, uint4 b) {
-    counts.words[0].carry_fours(a.x, b.x);
-    counts.words[1].carry_fours(a.y, b.y);
-    counts.words[2].carry_fours(a.z, b.z);
-    counts.words[3].carry_fours(a.w, b.w);
-  };
-  const std::uint32_t bitmaps = sources.bitmaps;
+                              std::uint32_t bitmaps, OwnCounts<Planes>& counts) {
+  const OwnWords* const own = reinterpret_cast<const OwnWords*>(index.bitmaps) + threadIdx.x;
   std::uint32_t i = 0;
 #pragma unroll 1
-  for (; i + 8 <= bitmaps; i += 8) {
-    const uint4 fours = add_four_bitmaps(own, sources, i, 4, counts);
-    carry(fours, add_four_bitmaps(own, sources, i + 4, 4, counts));
-  }
-#pragma unroll 1
-  for (; i < bitmaps; i += 4)
-    carry(add_four_bitmaps(own, sources, i, bitmaps - i, counts), uint4{});
+  for (; i + 8 <= bitmaps; i += 8) add_eight_bitmaps(own, sources, i, 8, counts);
+  if (i < bitmaps) add_eight_bitmaps(own, sources, i, bitmaps - i, counts);
 }
 
 /// The place of the term that this thread looks up, among those from `first` on.
-__device__ inline TermPlace own_place(const TermIndex& index, const BlockQuery& query,
-                                      std::uint32_t first) {
-  const bool has_one =
-      threadIdx.x < ByteCounters::most_terms && first + threadIdx.x < query.features;
-  return has_one ? query.place_in(index, first + threadIdx.x) : TermPlace{};
+template <typename Terms>
+__device__ TermPlace own_place(const TermIndex& index, const Terms& terms, std::uint32_t first) {
+  const bool has_one = threadIdx.x < ByteCounters::most_terms && first + threadIdx.x < terms.size();
+  return has_one ? index.places[terms[first + threadIdx.x]] : TermPlace{};
 }
 
-/// Every thread calls it, with `sources` reset, and with its own_place() from 0. After the next
-/// barrier, the caller may reset `sources` and reuse `counters`.
-template <unsigned Planes>
+/// It may drop words whose counts are below `least`. Every thread calls it, with `sources` reset,
+/// and with its own_place() from 0. After the next barrier, `sources` is reset and `counters` is
+/// free.
+template <unsigned Planes, typename Terms>
 __device__ OwnCounts<Planes> count_terms(const TermIndex& index, const TileRange& tile,
-                                         const BlockQuery& query, TermPlace place,
+                                         const Terms& terms, TermPlace place, std::uint32_t least,
                                          TermSources& sources, ByteCounters& counters) {
-  constexpr bool one_round = (1U << Planes) - 1 <= ByteCounters::most_terms;
+  const bool one_round =
+      (1U << Planes) - 1 <= ByteCounters::most_terms || terms.size() <= ByteCounters::most_terms;
   OwnCounts<Planes> counts = {};
   for (std::uint32_t first = ByteCounters::most_terms;; first += ByteCounters::most_terms) {
     sources.add(index, tile, place);
-    if (tile.has_own_entries()) counters.clear_own();
+    counters.clear_own();
     __syncthreads();
     if (index.storage_of(place) == Storage::rare) {
       for_each_rare(index, place, tile.first, tile.entries,
@@ -256,16 +294,14 @@ __device__ OwnCounts<Planes> count_terms(const TermIndex& index, const TileRange
         [&](bool /*extra*/, std::uint32_t posting, std::uint32_t wanted, unsigned /*place*/) {
           counters.add(posting, wanted);
         });
-    __syncthreads();
-    if (tile.has_own_entries()) {
-      counters.add_to(counts);
-      count_bitmaps(index, sources, counts);
-    }
+    const std::uint32_t bitmaps = sources.bitmaps;
     counts.everywhere += sources.everywhere;
-    if (one_round || first >= query.features) return counts;
-    place = own_place(index, query, first);
     __syncthreads();
     if (threadIdx.x == 0) sources.reset();
+    counters.add_to(counts, one_round ? static_cast<int>(least - counts.everywhere - bitmaps) : 0);
+    if (tile.has_own_entries() && !counts.is_void()) count_bitmaps(index, sources, bitmaps, counts);
+    if (one_round || first >= terms.size()) return counts;
+    place = own_place(index, terms, first);
     __syncthreads();
   }
 }

@@ -164,7 +164,10 @@ std::vector<std::uint32_t> TermIndexBlock::place_terms(const IndexSource& source
     TermPlace place = {count, 0};
     const Storage storage = sizes_.storage_of(place);
     if (storage == Storage::rare) place.begin = std::exchange(rare, rare + count);
-    if (storage == Storage::bitmap) place.begin = bitmaps++;
+    if (storage == Storage::bitmap) {
+      place.begin = bitmaps++;
+      mean_bitmaps_ += static_cast<double>(count) / sizes_.entries;
+    }
     if (storage == Storage::list) {
       place.begin = static_cast<std::uint32_t>(first_postings.size());
       first_postings.push_back(std::exchange(postings, postings + count));
@@ -172,7 +175,7 @@ std::vector<std::uint32_t> TermIndexBlock::place_terms(const IndexSource& source
     places.push_back(place);
   }
   places_at_ = sections_.add(places.size(), sizeof(TermPlace));
-  rare_at_ = sections_.add(rare, sizeof(std::uint32_t));
+  rare_at_ = sections_.add(rare + TermIndex::pack, sizeof(std::uint32_t));  // It is read in packs.
   list_starts_at_ =
       sections_.add(first_postings.size() * (sizes_.segments + 1), sizeof(std::uint32_t));
   postings_at_ = sections_.add(postings, sizeof(std::uint16_t));
@@ -251,6 +254,14 @@ TermIndex TermIndexBlock::at(const Byte* address) const {
   index.bitmaps = reinterpret_cast<std::uint32_t*>(base + bitmaps_at_);
   index.rare_impacts = base + rare_impacts_at_;
   index.posting_impacts = base + posting_impacts_at_;
+  return index;
+}
+
+GroupIndex TermIndexBlock::with_groups_at(const Byte* address, std::uint32_t ungrouped) const {
+  GroupIndex index{};
+  static_cast<TermIndex&>(index) = at(address);
+  index.groups = reinterpret_cast<const Group*>(address + groups_at_);
+  index.ungrouped = ungrouped;
   return index;
 }
 

@@ -26,6 +26,10 @@ struct alignas(8) TermPlace {
   std::uint32_t begin;  ///< Its place in `rare`, or the number of its list or bitmap.
 };
 
+/// The words of a tile that each thread of a batch takes. A word has 32 entries, or 16 with
+/// impacts.
+constexpr unsigned own_words = 2;
+
 /// An entry's number in its tile, with the bits in the order that gives the address of its counter
 /// in a batch (see ByteCounters): its lowest 3 bits come above the other 12.
 struct Posting {
@@ -39,16 +43,23 @@ struct Posting {
   }
   /// In an index with impacts, it is the address of a sum of 16 bits (see Sums).
   GRAPHCODE_HOST_DEVICE static constexpr std::uint32_t of_sum(std::uint32_t entry) {
-    return entry / 8 % 8 << 11U | entry / 64 << 3U | entry % 8;
+    constexpr std::uint32_t rows = 2 * own_words;
+    return entry / 8 % rows * (range / 2 / rows) + entry / 8 / rows * 8 + entry % 8;
   }
 };
 
-/// The term that stands for an edge in the index of edges. Different edges may share one.
-GRAPHCODE_HOST_DEVICE inline TermId edge_bucket(TermId from, TermId to, std::uint32_t buckets) {
-  std::uint64_t mixed = (std::uint64_t{from} << 32U | to) * 0x9E3779B97F4A7C15U;
-  mixed = (mixed ^ mixed >> 32U) * 0xD6E8FEB86659FD93U;
-  return static_cast<TermId>((mixed >> 32U) * buckets >> 32U);
-}
+/// The terms that stand for edges in an index of edges. Different edges may share one.
+struct EdgeBuckets {
+  std::uint32_t count;
+  bool by_type;
+
+  GRAPHCODE_HOST_DEVICE TermId of(const TermId* terms, const Edge& edge) const {
+    std::uint64_t mixed =
+        (std::uint64_t{terms[edge.from]} << 32U | terms[edge.to]) * 0x9E3779B97F4A7C15U;
+    mixed = ((mixed ^ mixed >> 32U) + (by_type ? edge.type : 0)) * 0xD6E8FEB86659FD93U;
+    return static_cast<TermId>((mixed >> 32U) * count >> 32U);
+  }
+};
 
 /// The sizes of an index, and where its arrays are.
 struct TermIndex {
@@ -99,13 +110,17 @@ struct TermIndex {
 /// The items that a block rescores at once.
 constexpr std::uint32_t most_candidates = 768;
 
+/// It has no entries if there are no groups.
+struct GroupIndex : TermIndex {
+  const Group* groups;
+  std::uint32_t ungrouped;
+};
+
 /// What the kernels search.
 struct TopView {
   ItemRows rows;
   TermIndex by_item;
-  TermIndex by_group;  ///< It has no entries if there are no groups.
-  const Group* groups;
-  std::uint32_t ungrouped;
+  GroupIndex by_group;
   WorkBounds bounds;  ///< For the host.
 };
 
@@ -135,9 +150,9 @@ class TermIndexBlock {
 
   std::size_t bytes() const { return sections_.bytes(); }
   TermIndex at(const Byte* address) const;
-  const Group* groups_at(const Byte* address) const {
-    return reinterpret_cast<const Group*>(address + groups_at_);
-  }
+  GroupIndex with_groups_at(const Byte* address, std::uint32_t ungrouped) const;
+  /// The terms with a bitmap that the mean entry has.
+  double mean_bitmaps() const { return mean_bitmaps_; }
 
  private:
   void cut(const IndexSource& source, std::uint32_t segment_entries,
@@ -148,6 +163,7 @@ class TermIndexBlock {
                                          std::vector<TermPlace>& places);
 
   TermIndex sizes_{};
+  double mean_bitmaps_ = 0;
   Sections sections_;
   std::size_t places_at_ = 0;
   std::size_t rare_at_ = 0;

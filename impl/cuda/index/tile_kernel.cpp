@@ -58,9 +58,9 @@ void TileKernel::pick(const Placed& placed, const Aim& aim, Span<const Query> qu
   const std::size_t items = placed.layout.items();
   const auto pick_group = [&](const Score* scores, Span<const std::size_t> group,
                               cudaStream_t stream) {
-    std::vector<Floor> floors;
-    for (const std::size_t q : group) floors.push_back({filter.least_terms(queries[q]), 0});
-    picker_.pick(scores, items, aim, floors, out, group[0], stream);
+    std::vector<std::uint32_t> least_terms;
+    for (const std::size_t q : group) least_terms.push_back(filter.least_terms(queries[q]));
+    picker_.pick(scores, items, aim, least_terms, out, group[0], stream);
   };
   rank_groups(placed, {items, queries, out, phases, pick_group});
 }

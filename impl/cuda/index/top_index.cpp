@@ -59,12 +59,8 @@ TopIndex::TopIndex(CollectionView items, const TopIndexOptions& options)
 }
 
 TopView TopIndex::view_of(const Byte* rows, const Byte* by_item, const Byte* by_group) const {
-  return {rows_.at(rows),
-          by_item_.block.at(by_item),
-          by_group_.block.at(by_group),
-          by_group_.block.groups_at(by_group),
-          ungrouped_,
-          bounds_};
+  return {rows_.at(rows), by_item_.block.at(by_item),
+          by_group_.block.with_groups_at(by_group, ungrouped_), bounds_};
 }
 
 TopView TopIndex::view() const {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "impl/cuda/index/aims.hpp"
 #include "impl/cuda/index/batch_search.hpp"
 #include "impl/cuda/index/single_search.hpp"
@@ -28,13 +26,7 @@ class TopSearch {
   std::size_t host_bytes() const { return batch_.host_bytes() + single_.host_bytes(); }
 
  private:
-  void complete_by_terms(const TopView& view, const Aim& aim, Span<const Query> queries,
-                         Rankings& out, PhaseTimes* phases);
-
   std::size_t most_top_ = BatchSearch::most_top();
-  std::vector<Floor> floors_;
-  Rankings by_terms_;
-  Rankings by_edges_;
   BatchSearch batch_;
   SingleSearch single_;  ///< Last, so that a resident kernel ends before anything is freed.
 };
