@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "impl/cpu/index_routes.hpp"
-#include "impl/cpu/prefetch.hpp"
+#include "core/prefetch.hpp"
 
 namespace graphcode::cpu {
 namespace {

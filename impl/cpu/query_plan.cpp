@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "impl/cpu/index_routes.hpp"
-#include "impl/cpu/prefetch.hpp"
+#include "core/prefetch.hpp"
 
 namespace graphcode::cpu {
 

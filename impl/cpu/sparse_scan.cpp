@@ -4,7 +4,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/parallel.hpp"
-#include "impl/cpu/prefetch.hpp"
+#include "core/prefetch.hpp"
 
 namespace graphcode::cpu {
 namespace {

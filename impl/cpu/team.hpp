@@ -5,10 +5,9 @@
 #include <functional>
 #include <memory>
 
-namespace graphcode::cpu {
+#include "core/parallel.hpp"
 
-/// What one thread writes is aligned to this, so that no two share a cache line or its neighbour.
-constexpr std::size_t thread_alignment = 128;
+namespace graphcode::cpu {
 
 /// A fixed number of threads. Any thread may call run(), one call at a time. A team that cannot
 /// have all its threads throws Unsupported, from its constructor where it can tell by then.

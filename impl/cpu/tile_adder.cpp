@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "impl/cpu/prefetch.hpp"
+#include "core/prefetch.hpp"
 
 namespace graphcode::cpu {
 

@@ -15,7 +15,7 @@ class Bounds : public OnGpu {
   static void check(const Graphs& items, std::size_t vocabulary, const Graphs& queries,
                     const Tops& tops, std::uint32_t tile = cuda::TermIndex::most_tile_entries) {
     const Collection collection = collection_of(items, vocabulary);
-    const cuda::TopIndex index(collection, {tile, true});
+    const cuda::TopIndex index(collection, {tile, /*forces_groups=*/true});
     cuda::TopSearch search(false);
     std::vector<std::vector<Hit>> expected;
     for (const Graph& query : queries) {

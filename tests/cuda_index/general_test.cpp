@@ -110,8 +110,11 @@ TEST_F(General, SubsetsAndThresholds) {
 
 TEST_F(General, SubsetsOfGroupedItems) {
   Seeded seeded(12);
-  const Graphs items = seeded.texts(200000, 5, 20000);
+  Graphs items = seeded.texts(200000, 5, 20000);
+  // Groups are built only for items that have several common terms.
+  for (std::size_t i = 0; i < items.size(); i += 2) items[i] = seeded.text(20, 40);
   prepare(items, 20000);
+  ASSERT_NE(cuda::TopIndex(collection, {32768}).view().by_group.entries, 0U);
   FilterSpec spec = one_in(2, seeded);
   const Graphs queries = {seeded.text(200, 20000), seeded.text(30, 300), items[9]};
   const RankBy order = RankBy::similarity;

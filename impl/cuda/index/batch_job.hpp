@@ -98,7 +98,7 @@ struct BatchJob {
   std::uint32_t staged_words;  ///< The room for a query in shared memory, after that for the hits.
   bool use_groups;
   std::uint32_t most_ties;  ///< A block whose list overflows leaves its query if it expects more.
-  bool all_run_at_once;     ///< Otherwise it is useless for a block to wait for the others.
+  bool all_run_at_once;     ///< A query's blocks. Otherwise it is useless to wait for the others.
   Part part;                ///< Of the blocks.
   Meeting* meetings;        ///< One for each query, if they have several blocks.
   Delivery delivery;

@@ -98,8 +98,7 @@ struct BatchMemory {
 };
 static_assert(sizeof(FreshHits) <= sizeof(TermTable) && Candidates::capacity <= FreshHits::capacity,
               "the candidates' hits must leave their scores alone");
-static_assert(own_words == 1 ||
-                  sizeof(BatchMemory) + routing::most_single_top * sizeof(KeyedHit) + 256 <=
+static_assert(sizeof(BatchMemory) + routing::most_single_top * sizeof(KeyedHit) + 256 <=
                       48 << 10,
               "every GPU has 48 KB of shared memory");
 

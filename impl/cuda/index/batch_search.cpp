@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
+#include "core/prefetch.hpp"
 #include "graphcode/errors.hpp"
 #include "impl/cuda/index/routing.hpp"
 #include "impl/cuda/support/polling.hpp"
@@ -25,14 +26,6 @@ template <typename Buffer>
 auto* room(Buffer& buffer, std::size_t size) {
   buffer.reserve(std::max<std::size_t>(room_for(size), 4096));
   return buffer.data();
-}
-
-template <int ForWriting>
-void prefetch(const void* start, std::size_t bytes) {
-  constexpr std::size_t line = 64;
-  for (std::size_t i = 0; i < bytes; i += line) {
-    __builtin_prefetch(static_cast<const char*>(start) + i, ForWriting, 2);
-  }
 }
 
 /// Every word has a mark of its own until it comes, since they may come in any order.
@@ -102,9 +95,8 @@ struct BatchSearch::Call {
 
   bool may_use_groups() const {
     const GroupIndex& groups = aim.by_group;
-    if (aim.order != RankBy::similarity || groups.entries == 0) return false;
-    return out.length() <= (groups.ungrouped == groups.entries ? routing::most_single_top
-                                                               : routing::most_grouped_top);
+    return aim.order == RankBy::similarity && groups.entries != 0 &&
+           out.length() <= routing::most_grouped_top;
   }
 };
 
@@ -220,13 +212,9 @@ void BatchSearch::pack(const Call& call, Launch& launch, BatchJob& job) {
         call.filter.has_threshold() ? call.filter.least_terms(query) : 0,
         call.is_first_try ? Floor{} : Floor::unpacked(*call.out.scores(q))};
     // One core packs slower than the GPU searches, unless it asks for the memory early.
-    if (i + queries_ahead < launch.queries.size()) {
-      const Query& later = call.queries[launch.queries[i + queries_ahead]];
-      prefetch<0>(later.terms.data(), later.terms.size() * sizeof(TermId));
-      prefetch<0>(later.edges.data(), later.edges.size() * sizeof(Edge));
-    }
+    if (i + queries_ahead < launch.queries.size()) prefetch_graph(call.queries[launch.queries[i + queries_ahead]]);
     const std::size_t ahead = std::min(offset + words_ahead, total);
-    prefetch<1>(words + ahead, std::min(size, total - ahead) * sizeof(*words));
+    prefetch(words + ahead, std::min(size, total - ahead));
     pack_query(query, words + offset, call.weighs());
     offset += size;
   }
@@ -239,15 +227,15 @@ void BatchSearch::start(Call& call, Share& share, const BatchPace& pace, Launch&
   const Loaded& loaded = *share.loaded;
   const std::size_t top = call.out.length();
   const bool careful = pace.way == BatchPace::Way::careful;
-  const std::size_t blocks_per_query = loaded.blocks_at_once * routing::fill_percent / 100 /
-                                       (careful ? launch.queries.size() : call.queries.size());
-  const bool use_groups =
-      !careful && call.may_use_groups() && blocks_per_query < routing::least_blocks_without_groups;
+  const std::size_t queries = careful ? launch.queries.size() : call.queries.size();
+  const bool use_groups = !careful && call.may_use_groups() &&
+                          loaded.blocks_at_once / queries < routing::least_blocks_without_groups;
+  const std::size_t blocks_per_query = loaded.blocks_at_once * routing::waves_of_ranges / queries;
   const auto ranges = static_cast<std::uint32_t>(
       use_groups
           ? 1
           : std::clamp<std::size_t>(blocks_per_query, pace.least_ranges, call.aim.index.tiles));
-  std::size_t most_ties = routing::most_ties + routing::most_ties_per_hit * top;
+  std::size_t most_ties = routing::most_ties(top);
   if (ranges >= std::min<std::size_t>(routing::blocks_for_ties, call.aim.index.tiles))
     most_ties = ~0U;
   if (pace.way == BatchPace::Way::leaving_ties) most_ties = 0;
@@ -262,11 +250,10 @@ void BatchSearch::start(Call& call, Share& share, const BatchPace& pace, Launch&
   BatchJob job = {
       call.view.rows,
       call.aim,
-
       loaded.staged_words,
       use_groups,
       static_cast<std::uint32_t>(most_ties),
-      pace.parts == 1 && (blocks <= loaded.blocks_at_once || (routing::always_wait && !careful)),
+      pace.parts == 1 && ranges <= loaded.blocks_at_once,
       {},
       launch.meetings.data(),
       {ranges, static_cast<std::uint32_t>(top), launch.gatherings.data(),

@@ -29,8 +29,7 @@ bool is_plain(const SearchParams& params) {
 }
 
 std::unique_ptr<TopIndex> build_top_index(CollectionView items, const Options& options) {
-  return std::make_unique<TopIndex>(
-      items, TopIndexOptions{tile_items(options), items.size() >= routing::least_grouped_items});
+  return std::make_unique<TopIndex>(items, TopIndexOptions{tile_items(options)});
 }
 
 /// For sharded/stream, which lays its shards out once. Each gets the index for the expected top,

@@ -18,9 +18,6 @@ constexpr std::uint32_t most_top = 1024;
 /// The blocks of a single query rank their hits by counting, which is quick only for a few.
 constexpr std::uint32_t most_single_top = 128;
 
-/// So few queries end sooner one after the other, each with the whole GPU, than as a batch.
-constexpr std::size_t most_single_queries = 2;
-
 /// Where the mean item has over half of the vocabulary, most items tie on terms and nothing can be
 /// skipped. From this many edges on, scoring them from the edge postings is then the quicker way.
 constexpr std::uint64_t least_tied_edges = std::uint64_t{1} << 20U;
@@ -43,6 +40,12 @@ constexpr std::uint32_t edges_per_bucket = 4;
 /// A smaller collection is counted so quickly that groups would save less than checking them costs.
 constexpr std::size_t least_grouped_items = 200000;
 
+/// Groups shorten the bitmaps, but not the lists, so the mean item must have this many bitmaps.
+constexpr double least_bitmaps_for_groups = 4;
+
+/// A small batch is cut into blocks that fill the GPU this often, which evens its queries out.
+constexpr std::size_t waves_of_ranges = 2;
+
 /// A query with at least this many blocks to itself is divided among them, and uses no groups.
 constexpr std::size_t least_blocks_without_groups = 2;
 
@@ -55,13 +58,11 @@ constexpr std::size_t grouped_subset_share = 4;
 /// A smaller subset gets an index of its own instead, once a batch is large enough to repay that.
 constexpr std::size_t least_queries_for_subset_index = 256;
 
-/// A block leaves its query to so many blocks of a further launch if it has more ties than these.
-constexpr std::size_t blocks_for_ties = 8;
-constexpr std::size_t most_ties = 1500;
-constexpr std::size_t most_ties_per_hit = 5;
+/// With more ties than these, a block would keep the rest of the batch waiting.
+constexpr std::size_t most_ties(std::size_t top) { return 1500 + 5 * top; }
 
-constexpr std::size_t fill_percent = 100;
-constexpr std::size_t always_wait = 0;
+/// It then leaves its query to so many blocks of a further launch.
+constexpr std::size_t blocks_for_ties = 8;
 
 /// The host watches for so few hits itself. For more, it waits for the stream.
 constexpr std::size_t most_polled_hits = 4096;

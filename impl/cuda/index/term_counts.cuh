@@ -1,12 +1,9 @@
 // A block of a batch counts, for every entry of a tile, the terms that it shares with the query.
 //
 // Postings add to a byte for each entry in shared memory. Each thread then takes the bytes of its
-// 128 entries into registers as bit planes: plane p holds bit p of 32 counts. There a bitmap adds
+// 64 entries into registers as bit planes: plane p holds bit p of 32 counts. There a bitmap adds
 // to 32 counters in a few logic operations, and as few compare them all with a threshold.
 #pragma once
-
-#include <cstring>
-#include <type_traits>
 
 #include "core/arithmetic.hpp"
 #include "impl/cuda/index/bit_planes.cuh"
@@ -20,16 +17,12 @@ constexpr unsigned batch_threads = tile_words / own_words;
 
 /// One load or store.
 struct alignas(4 * own_words) OwnWords {
-  using Vector = std::conditional_t<own_words == 4, uint4,
-                                    std::conditional_t<own_words == 2, uint2, unsigned>>;
   std::uint32_t word[own_words];
 
   /// Past the level 1 cache.
   __device__ OwnWords streamed() const {
-    const Vector loaded = __ldcg(reinterpret_cast<const Vector*>(this));
-    OwnWords words;
-    memcpy(&words, &loaded, sizeof words);
-    return words;
+    const uint2 loaded = __ldcg(reinterpret_cast<const uint2*>(this));
+    return {{loaded.x, loaded.y}};
   }
 };
 

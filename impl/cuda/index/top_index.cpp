@@ -50,7 +50,9 @@ TopIndex::TopIndex(CollectionView items, const TopIndexOptions& options)
   if (budget.is_limited()) {
     bounds_ = WorkBounds(items, by_item_.block.at(by_item_.device->data()).tile_entries());
   }
-  if (!options.groups) return;
+  const bool groups_pay = items.size() >= routing::least_grouped_items &&
+                          by_item_.block.mean_bitmaps() >= routing::least_bitmaps_for_groups;
+  if (!groups_pay && !options.forces_groups) return;
   const Grouping grouping = form_groups(items);
   if (grouping.groups.empty()) return;
   ungrouped_ = grouping.ungrouped;

@@ -10,7 +10,7 @@ namespace cuda {
 
 struct TopIndexOptions {
   std::uint32_t tile_entries;  ///< The `tile` option.
-  bool groups;
+  bool forces_groups = false;  ///< Otherwise it has them only where they save time.
 };
 
 /// It builds itself on the current GPU, and stays there unless it is streamed.

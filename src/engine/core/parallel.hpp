@@ -6,6 +6,9 @@
 
 namespace graphcode {
 
+/// What one thread writes is aligned to this, so that no two share a cache line or its neighbour.
+constexpr std::size_t thread_alignment = 128;
+
 /// The cores that this process may use: its affinity mask, capped by a container's CPU quota.
 unsigned usable_cores();
 

@@ -1,8 +1,11 @@
 // Waiting for what is microseconds away. To sleep and be woken takes longer than a GPU's search.
 #pragma once
 
+#include <atomic>
 #include <chrono>
-#include <mutex>
+#include <thread>
+
+#include "core/parallel.hpp"
 
 namespace graphcode {
 
@@ -20,11 +23,20 @@ bool spin_until(Condition is_done, std::chrono::nanoseconds patience) {
   return false;
 }
 
-/// For a mutex that is held only briefly, by many threads that arrive together.
-inline std::unique_lock<std::mutex> lock_spinning(std::mutex& mutex) {
-  std::unique_lock<std::mutex> lock(mutex, std::defer_lock);
-  if (!spin_until([&] { return lock.try_lock(); }, std::chrono::microseconds(20))) lock.lock();
-  return lock;
-}
+/// It is held only briefly, by many threads that arrive together. Those who wait only read it, so
+/// that they do not take its cache line from the one who must unlock it.
+class alignas(thread_alignment) BriefMutex {
+ public:
+  void lock() {
+    const auto is_free = [this] { return !is_held_.load(std::memory_order_relaxed); };
+    while (is_held_.exchange(true, std::memory_order_acquire)) {
+      if (!spin_until(is_free, std::chrono::microseconds(20))) std::this_thread::yield();
+    }
+  }
+  void unlock() { is_held_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> is_held_{false};
+};
 
 }  // namespace graphcode

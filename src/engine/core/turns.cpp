@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "core/parallel.hpp"
-#include "core/spin.hpp"
+#include "core/prefetch.hpp"
 #include "graphcode/errors.hpp"
 
 namespace graphcode {
@@ -15,7 +15,7 @@ constexpr std::size_t most_joined_queries = 64;
 constexpr std::size_t most_joined_hits = 16384;
 /// After a turn as long as this, a wake-up adds little.
 constexpr std::chrono::microseconds longest_spin{500};
-/// Two queries take twice as long as one, so two callers gain nothing by waiting for each other.
+/// Two callers would gain too little by waiting for each other.
 constexpr std::size_t least_crowd = 3;
 constexpr std::chrono::microseconds longest_missed{30};
 
@@ -80,18 +80,18 @@ void Turns::search(Workspace& shared, Span<const Query> queries, const SearchPar
   const bool is_small = !queries.empty() && queries.size() <= most_joined_queries &&
                         params.top <= most_joined_hits / queries.size();
   Request own{queries, params, out, phases, joins_ && is_small && phases == nullptr};
-  Lock lock = lock_spinning(mutex_);
+  Lock lock(mutex_);
   queue_.push_back(&own);
-  if (missed_callers_ != 0) --missed_callers_;
+  if (missed_callers_ != 0 && --missed_callers_ == 0) are_all_back_ = true;
   while (wait_for_turn(own, lock)) {
     take_turn(shared, own, lock);
     if (own.is_over) return;
-    lock = lock_spinning(mutex_);
+    lock.lock();
   }
 }
 
 std::size_t Turns::callers() {
-  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::lock_guard lock(mutex_);
   return queue_.size();
 }
 
@@ -106,7 +106,7 @@ bool Turns::wait_for_turn(const Request& own, Lock& lock) {
       lock.unlock();
       spin_until(has_ended, longest_spin);
       if (own.is_over) return false;
-      lock = lock_spinning(mutex_);
+      lock.lock();
     }
     turn_ended_.wait(lock, has_ended);
   }
@@ -119,9 +119,9 @@ void Turns::wait_for_company(Lock& lock) {
   turn_start_ = Clock::now();
   if (missed_callers_ == 0 || turn_start_ >= missed_until_) return;
   lock.unlock();
-  spin_until([this] { return missed_callers_ == 0; }, missed_until_ - turn_start_);
+  spin_until([this] { return are_all_back_.load(); }, missed_until_ - turn_start_);
   turn_start_ = Clock::now();
-  lock = lock_spinning(mutex_);
+  lock.lock();
 }
 
 void Turns::take_turn(Workspace& shared, Request& own, Lock& lock) {
@@ -149,6 +149,8 @@ void Turns::take_turn(Workspace& shared, Request& own, Lock& lock) {
 }
 
 void Turns::search_joined(Workspace& shared) {
+  // The queries are in other cores' caches, from which they come much sooner all at once.
+  for (const Request* const request : joined_) prefetch_graph(request->queries[0]);
   std::size_t count = 0;
   for (const Request* const request : joined_) {
     // It never shrinks, so that its queries keep their memory.
@@ -171,12 +173,13 @@ void Turns::end_turn(Request& own, bool is_answered, bool is_leaving) {
     queue_.erase(std::find(queue_.begin(), queue_.end(), request));
     request->is_over.store(true, std::memory_order_release);
   };
-  Lock lock = lock_spinning(mutex_);
+  Lock lock(mutex_);
   missed_callers_ =
       is_answered && own.is_joinable && queue_.size() >= least_crowd ? joined_.size() : 0;
   if (missed_callers_ != 0) {
+    are_all_back_ = false;
     const Clock::time_point now = Clock::now();
-    missed_until_ = now + std::min<Clock::duration>((now - turn_start_) / 4, longest_missed);
+    missed_until_ = now + std::min<Clock::duration>((now - turn_start_) / 2, longest_missed);
   }
   for (Request* const request : joined_) {
     request->is_joinable = false;

@@ -12,6 +12,7 @@
 #include <mutex>
 #include <vector>
 
+#include "core/spin.hpp"
 #include "graphcode/variant.hpp"
 
 namespace graphcode {
@@ -36,7 +37,7 @@ class Turns {
  private:
   struct Request;
   using Clock = std::chrono::steady_clock;
-  using Lock = std::unique_lock<std::mutex>;
+  using Lock = std::unique_lock<BriefMutex>;
 
   bool wait_for_turn(const Request& own, Lock& lock);
   void wait_for_company(Lock& lock);
@@ -44,16 +45,19 @@ class Turns {
   void search_joined(Workspace& shared);
   void end_turn(Request& own, bool is_answered, bool is_leaving);
 
+  BriefMutex mutex_;
   const bool joins_;
-  std::mutex mutex_;
-  std::condition_variable turn_ended_;
-  std::vector<Request*> queue_;  ///< The oldest first. A request stays until it is answered.
-  std::atomic<std::uint64_t> ended_turns_{0};
-  std::atomic<std::size_t> missed_callers_{0};  ///< Those of the last turn who have not come back.
   bool is_busy_ = false;
+  std::vector<Request*> queue_;  ///< The oldest first. A request stays until it is answered.
+  std::size_t missed_callers_ = 0;  ///< Those of the last turn who have not come back.
+  std::condition_variable_any turn_ended_;
+
+  // These are polled, so they lie apart from what every caller writes.
+  alignas(thread_alignment) std::atomic<std::uint64_t> ended_turns_{0};
+  std::atomic<bool> are_all_back_{true};
 
   // These belong to whoever has the turn.
-  Clock::time_point turn_start_;
+  alignas(thread_alignment) Clock::time_point turn_start_;
   Clock::time_point missed_until_;
   std::vector<Request*> joined_;
   std::vector<Query> queries_;

@@ -41,7 +41,7 @@ struct MappingRecord {
 // NOLINTBEGIN(*-avoid-non-const-global-variables): a signal handler can reach nothing else.
 SignalSafeList<MappingRecord> mapping_records;
 /// Keeps a record still while another thread reads it. A signal handler must do without.
-std::mutex mapping_mutex;
+BriefMutex mapping_mutex;
 // NOLINTEND(*-avoid-non-const-global-variables)
 
 class Mapping {
@@ -97,7 +97,7 @@ MappedFile map_file(const std::string& path) {
 void check_mapping_at(const void* address) {
   const MappingRecord* found = nullptr;
   {
-    const std::unique_lock lock = lock_spinning(mapping_mutex);  // Every search comes by.
+    const std::lock_guard lock(mapping_mutex);
     mapping_records.for_each([&](const MappingRecord& record) {
       if (record.holds(address)) found = &record;
     });

@@ -9,6 +9,7 @@
 
 #include "core/edge_types.hpp"
 #include "core/parallel.hpp"
+#include "core/prefetch.hpp"
 #include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
 
@@ -51,16 +52,6 @@ bool has_repeat(const std::vector<TermId>& terms) {
 
 bool shares_ids(const Collection& a, const Collection& b) {
   return a.vocabulary().offsets.data() == b.vocabulary().offsets.data();
-}
-
-/// Scattered items would else wait for memory longer than a GPU takes to search for them.
-template <typename T>
-void prefetch(Span<const T> values) {
-  constexpr std::size_t line_bytes = 64;
-  constexpr std::size_t most_bytes = 1024;  // The CPU has seen the pattern by then.
-  const auto* const bytes = reinterpret_cast<const char*>(values.data());
-  for (std::size_t at = 0; at < std::min(values.size() * sizeof(T), most_bytes); at += line_bytes)
-    __builtin_prefetch(bytes + at);
 }
 
 }  // namespace
@@ -154,10 +145,8 @@ void QueryList::make(std::size_t first, std::size_t count, std::vector<Query>& b
   batch.resize(std::max(batch.size(), count));
   parallel_ranges(count, queries_per_task, [&](std::size_t from, std::size_t to) {
     for (std::size_t i = from; i < to; ++i) {
-      if (i + lookahead < to) {
-        prefetch(item(first + i + lookahead).terms);
-        prefetch(item(first + i + lookahead).edges);
-      }
+      // Scattered items would else wait for memory longer than a GPU takes to search for them.
+      if (i + lookahead < to) prefetch_graph(item(first + i + lookahead));
       // A copy into used memory is quicker than touching new memory, but must not hoard it.
       Query made = query(first + i);
       if (batch[i].edges.capacity() > 4 * made.edges.size() + spare_edges) {

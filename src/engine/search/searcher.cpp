@@ -52,7 +52,7 @@ struct Searcher::State {
   mutable ItemLengths lengths{&all};  ///< For the impacts, which the variant then shares.
   Order rank_by;
   search::Chosen chosen;
-  std::mutex lending;
+  BriefMutex lending;
   std::vector<std::unique_ptr<Caller>> idle;  ///< As many as have ever searched at once.
 
   /// `params`, with the searcher's order if they state none.
@@ -80,7 +80,7 @@ struct Searcher::State {
   /// A thread gets the workspace that it had last, which is likely to be in its core's cache.
   std::unique_ptr<Caller> borrow() {
     const std::thread::id thread = std::this_thread::get_id();
-    std::unique_lock<std::mutex> lock = lock_spinning(lending);
+    std::unique_lock lock(lending);
     if (idle.empty()) {
       lock.unlock();
       return std::make_unique<Caller>(Caller{chosen.variant->make_workspace(), thread});
@@ -95,7 +95,7 @@ struct Searcher::State {
 
   /// After an exception a workspace may be in any state, and is not given back.
   void give_back(std::unique_ptr<Caller> caller) {
-    const std::unique_lock<std::mutex> lock = lock_spinning(lending);
+    const std::lock_guard lock(lending);
     idle.push_back(std::move(caller));
   }
 

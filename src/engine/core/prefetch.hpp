@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-namespace graphcode::cpu {
+namespace graphcode {
 
 /// Asks for the start of an array to be brought into the second-level cache. Past that, the
 /// hardware has noticed the stream.
@@ -16,4 +16,11 @@ void prefetch(const T* data, std::size_t count, std::size_t most_lines = 32) {
   }
 }
 
-}  // namespace graphcode::cpu
+/// For an item or a query.
+template <typename Graph>
+void prefetch_graph(const Graph& graph) {
+  prefetch(graph.terms.data(), graph.terms.size());
+  prefetch(graph.edges.data(), graph.edges.size());
+}
+
+}  // namespace graphcode
