@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
-#include "impl/cpu/index_routes.hpp"
 #include "core/prefetch.hpp"
+#include "impl/cpu/index_routes.hpp"
 
 namespace graphcode::cpu {
 

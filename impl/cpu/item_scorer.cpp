@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "impl/cpu/index_routes.hpp"
 #include "core/prefetch.hpp"
+#include "impl/cpu/index_routes.hpp"
 
 namespace graphcode::cpu {
 namespace {

@@ -118,8 +118,9 @@ Aim Aims::of(const OrderKeys& keys, const Filter& filter, std::size_t queries) {
   if (subset.kept * routing::grouped_subset_share >= items_.size()) {
     aim.group_subset = aim.subset + divide_up<std::size_t>(items_.size(), 32);
   } else {
-    const bool repays = aim.order == RankBy::similarity && items_.size() >= routing::least_grouped_items &&
-                        subset.kept != 0 && queries >= routing::least_queries_for_subset_index;
+    const bool repays = aim.order == RankBy::similarity &&
+                        items_.size() >= routing::least_grouped_items && subset.kept != 0 &&
+                        queries >= routing::least_queries_for_subset_index;
     aim.by_group = repays ? index_alone(subset) : GroupIndex{};
   }
   return aim;

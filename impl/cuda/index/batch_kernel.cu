@@ -22,7 +22,7 @@ __device__ void keep_best_of(const BatchJob& job, std::uint32_t count, BatchMemo
   const ItemIndex* const items = memory.candidates.entries;
   Rescoring& work = memory.rescoring.work;
   const QueryView query = memory.query;
-  for (std::uint32_t i = threadIdx.x; Levels::weighs && i < count; i += batch_threads) {
+  for (std::uint32_t i = own_thread(); Levels::weighs && i < count; i += batch_threads) {
     memory.weighted_scores[i] = 0;
   }
   rescore_many(job.rows, query, items, count, work, memory.rescoring.waiting[warp_in_block()],
@@ -31,7 +31,7 @@ __device__ void keep_best_of(const BatchJob& job, std::uint32_t count, BatchMemo
                  atomicAdd(memory.weighted_scores + candidate,
                            std::uint32_t{memory.query.weights[place]} * job.aim.impacts[term]);
                });
-  for (std::uint32_t i = threadIdx.x; i < count; i += batch_threads) {
+  for (std::uint32_t i = own_thread(); i < count; i += batch_threads) {
     const Score score = work.score(i);
     const KeyedHit hit = {
         score, Levels::weighs ? memory.weighted_scores[i] : key_of(job.aim, items[i], score),
@@ -72,7 +72,7 @@ __device__ void rescore_rest(const BatchJob& job, const Scan& scan, std::uint32_
   std::uint32_t held = 0;
   std::uint32_t room = Candidates::first_round;
   for (std::uint32_t number = scan.first; number < scan.last; ++number) {
-    const typename Levels::Tile tile(scan.index, number);
+    const typename Levels::Tile tile(scan.index, number, scan.last);
     if (best.is_full()) least = max(least, levels.level_of(best.last()));
     levels.count(scan.index, tile, place, least);
     OwnMasks masks = {};
@@ -89,7 +89,7 @@ __device__ void rescore_rest(const BatchJob& job, const Scan& scan, std::uint32_
         if (best.excludes({ties.score, ties.key, tile.first_of(w)})) masks[w] &= above[w];
       }
       held = append(tile, masks, held, room, memory.candidates);
-      if (held < room && (held == 0 || number + 1 < scan.last)) break;
+      if (held < room && (held == 0 || tile.has_next)) break;
       memory.rescoring.work.table.fill(memory.query);
       keep_best_of<Levels>(job, min(held, room), memory);
       held = 0;
@@ -141,7 +141,7 @@ __device__ Progress find_best(const BatchJob& job, std::uint64_t range, const Le
     done = max(threshold, candidates.complete_from);
     if (done > threshold && memory.histogram.items[threshold] / ranges >= job.most_ties)
       return {levels.is_exact() ? threshold : first_threshold, Progress::left_ties};
-    for (std::uint32_t i = threadIdx.x; i < candidates.size(); i += batch_threads)
+    for (std::uint32_t i = own_thread(); i < candidates.size(); i += batch_threads)
       prefetch(job.rows.headers + candidates.entries[i], 1);
     if (candidates.size() != 0) memory.rescoring.work.table.fill(memory.query);
   }
@@ -159,9 +159,9 @@ __device__ void start_query(const BatchJob& job, std::uint32_t number, BatchMemo
                                 : reinterpret_cast<const BatchQuery*>(job.words)[number];
   const bool is_staged = packed.words <= job.staged_words;
   auto* const staged = reinterpret_cast<std::uint32_t*>(memory.best.hits() + job.delivery.top);
-  for (std::uint32_t i = threadIdx.x; is_staged && i < packed.words; i += batch_threads)
+  for (std::uint32_t i = own_thread(); is_staged && i < packed.words; i += batch_threads)
     staged[i] = word_of(job, packed.offset + i);
-  if (threadIdx.x == 0) {
+  if (own_thread() == 0) {
     const std::uint32_t* const words = is_staged ? staged : job.uploaded + packed.offset;
     BlockQuery& query = memory.query;
     const auto* const edges = reinterpret_cast<const Edge*>(words + packed.terms);
@@ -185,19 +185,19 @@ __global__ void __launch_bounds__(batch_threads, BlocksAtOnce)
   Meeting* const meeting = job.delivery.ranges > 1 ? job.meetings + query : nullptr;
   start_query(job, query, memory);
   const Constants constants = Levels::constants(job.aim, memory.query);
-  if (threadIdx.x == 0) memory.constants = constants;
+  if (own_thread() == 0) memory.constants = constants;
   __syncthreads();
   const Levels levels(job.aim, memory);
   Progress progress = find_best(job, block % job.delivery.ranges, levels, meeting, memory);
   if (meeting != nullptr) {
-    if (progress.searched_from != 0 && threadIdx.x == 0)
+    if (progress.searched_from != 0 && own_thread() == 0)
       atomicMax(&meeting->searched_from, progress.searched_from);
     const bool is_last = gather_hits(job.delivery, query, memory.best, memory.fresh);
     if (!is_last) return;
     if (!levels.is_exact() || job.most_ties != ~0U)
       progress.searched_from = read_fresh(meeting->searched_from);
     __syncthreads();
-    for (std::uint32_t i = threadIdx.x; i < sizeof(Meeting) / sizeof(uint4); i += batch_threads) {
+    for (std::uint32_t i = own_thread(); i < sizeof(Meeting) / sizeof(uint4); i += batch_threads) {
       reinterpret_cast<uint4*>(meeting)[i] = uint4{};
     }
   }
@@ -205,7 +205,7 @@ __global__ void __launch_bounds__(batch_threads, BlocksAtOnce)
     progress.floor = max(progress.floor, levels.level_of(memory.best.last()));
   if (progress.searched_from <= progress.floor)
     return write_hits(job.delivery, memory.output, memory.best);
-  if (threadIdx.x != 0) return;
+  if (own_thread() != 0) return;
   const std::size_t first = std::size_t{memory.output} * job.delivery.top;
   job.delivery.entries[first] = unfinished;
   job.delivery.scores[first] = Floor{static_cast<std::uint16_t>(progress.floor),

@@ -39,14 +39,14 @@ struct LevelledCandidates : Candidates {
     const std::uint32_t held = size();
 #pragma unroll
     for (unsigned i = 0; i < own; ++i) {
-      const std::uint32_t place = min(i * batch_threads + threadIdx.x, capacity - 1);
+      const std::uint32_t place = min(i * batch_threads + own_thread(), capacity - 1);
       own_entries[i] = entries[place];
       own_levels[i] = levels[place];
     }
     empty();
 #pragma unroll
     for (unsigned i = 0; i < own; ++i) {
-      if (i * batch_threads + threadIdx.x >= held || own_levels[i] < least) continue;
+      if (i * batch_threads + own_thread() >= held || own_levels[i] < least) continue;
       if (own_levels[i] == least) atomicAdd(&ties, 1);
       const std::uint32_t place = atomicAdd(&offered, 1);
       entries[place] = own_entries[i];
@@ -58,7 +58,7 @@ struct LevelledCandidates : Candidates {
   /// Every thread calls it.
   __device__ void empty() {
     __syncthreads();
-    if (threadIdx.x == 0) offered = ties = 0;
+    if (own_thread() == 0) offered = ties = 0;
     __syncthreads();
   }
 };
@@ -98,8 +98,7 @@ struct BatchMemory {
 };
 static_assert(sizeof(FreshHits) <= sizeof(TermTable) && Candidates::capacity <= FreshHits::capacity,
               "the candidates' hits must leave their scores alone");
-static_assert(sizeof(BatchMemory) + routing::most_single_top * sizeof(KeyedHit) + 256 <=
-                      48 << 10,
+static_assert(sizeof(BatchMemory) + routing::most_single_top * sizeof(KeyedHit) + 256 <= 48 << 10,
               "every GPU has 48 KB of shared memory");
 
 }  // namespace cuda

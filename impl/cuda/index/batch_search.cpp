@@ -212,7 +212,8 @@ void BatchSearch::pack(const Call& call, Launch& launch, BatchJob& job) {
         call.filter.has_threshold() ? call.filter.least_terms(query) : 0,
         call.is_first_try ? Floor{} : Floor::unpacked(*call.out.scores(q))};
     // One core packs slower than the GPU searches, unless it asks for the memory early.
-    if (i + queries_ahead < launch.queries.size()) prefetch_graph(call.queries[launch.queries[i + queries_ahead]]);
+    if (i + queries_ahead < launch.queries.size())
+      prefetch_graph(call.queries[launch.queries[i + queries_ahead]]);
     const std::size_t ahead = std::min(offset + words_ahead, total);
     prefetch(words + ahead, std::min(size, total - ahead));
     pack_query(query, words + offset, call.weighs());
@@ -247,20 +248,19 @@ void BatchSearch::start(Call& call, Share& share, const BatchPace& pace, Launch&
     launch.gatherings.reserve(launch.meetings.size());
     launch.clear_meetings();
   }
-  BatchJob job = {
-      call.view.rows,
-      call.aim,
-      loaded.staged_words,
-      use_groups,
-      static_cast<std::uint32_t>(most_ties),
-      pace.parts == 1 && ranges <= loaded.blocks_at_once,
-      {},
-      launch.meetings.data(),
-      {ranges, static_cast<std::uint32_t>(top), launch.gatherings.data(),
-       ranges > 1 ? room(launch.gathered, blocks * top) : nullptr,
-       call.out.entries(launch.queries[0]), call.out.scores(launch.queries[0])},
-      nullptr,
-      {}};
+  BatchJob job = {call.view.rows,
+                  call.aim,
+                  loaded.staged_words,
+                  use_groups,
+                  static_cast<std::uint32_t>(most_ties),
+                  pace.parts == 1 && ranges <= loaded.blocks_at_once,
+                  {},
+                  launch.meetings.data(),
+                  {ranges, static_cast<std::uint32_t>(top), launch.gatherings.data(),
+                   ranges > 1 ? room(launch.gathered, blocks * top) : nullptr,
+                   call.out.entries(launch.queries[0]), call.out.scores(launch.queries[0])},
+                  nullptr,
+                  {}};
   pack(call, launch, job);
   launch.is_polled = launch.queries.size() * top <= routing::most_polled_hits;
   for (std::size_t i = 0; launch.is_polled && i < launch.queries.size(); ++i)

@@ -38,8 +38,8 @@ __device__ inline std::uint32_t rank_among(const KeyedHit* hits, std::uint32_t c
 
 /// Each of a few hits has a thread that counts those before it. Every thread calls it.
 __device__ inline void sort_few_hits(KeyedHit* hits, std::uint32_t count) {
-  const bool has_one = threadIdx.x < count;
-  const KeyedHit own = has_one ? hits[threadIdx.x] : KeyedHit{};
+  const bool has_one = own_thread() < count;
+  const KeyedHit own = has_one ? hits[own_thread()] : KeyedHit{};
   std::uint32_t rank = 0;
 #pragma unroll 4
   for (std::uint32_t i = 0; i < (has_one ? count : 0); ++i)
@@ -56,7 +56,7 @@ __device__ inline void sort_hits(KeyedHit* hits, std::uint32_t count) {
   if (count <= few) return sort_few_hits(hits, count);
   for (std::uint32_t size = 2; size < 2 * count; size *= 2) {
     for (std::uint32_t stride = size / 2; stride > 0; stride /= 2) {
-      for (std::uint32_t pair = threadIdx.x;; pair += batch_threads) {
+      for (std::uint32_t pair = own_thread();; pair += batch_threads) {
         const std::uint32_t low = pair + (pair & ~(stride - 1));
         if (low >= count) break;
         const std::uint32_t high = stride == size / 2 ? low ^ (size - 1) : low + stride;
@@ -107,12 +107,12 @@ struct alignas(16) TopHits {
     std::uint32_t ranks[FreshHits::own];
 #pragma unroll
     for (unsigned j = 0; j < FreshHits::own; ++j) {
-      const std::uint32_t i = j * batch_threads + threadIdx.x;
+      const std::uint32_t i = j * batch_threads + own_thread();
       ranks[j] = i < count ? i + rank_among(hits(), held, fresh.hits[i]) : top;
     }
     // A hit only moves towards the end, so the last ones move first.
     for (std::uint32_t chunk = divide_up(held, batch_threads); chunk-- > 0;) {
-      const std::uint32_t i = chunk * batch_threads + threadIdx.x;
+      const std::uint32_t i = chunk * batch_threads + own_thread();
       const KeyedHit hit = i < held ? hits()[i] : KeyedHit{};
       const std::uint32_t rank = i < held ? i + rank_among(fresh.hits, count, hit) : top;
       __syncthreads();
@@ -120,10 +120,10 @@ struct alignas(16) TopHits {
     }
 #pragma unroll
     for (unsigned j = 0; j < FreshHits::own; ++j) {
-      if (ranks[j] < top) hits()[ranks[j]] = fresh.hits[j * batch_threads + threadIdx.x];
+      if (ranks[j] < top) hits()[ranks[j]] = fresh.hits[j * batch_threads + own_thread()];
     }
-    if (threadIdx.x == 0) size = min(held + count, top);
-    if (threadIdx.x == 0) offered = 0;
+    if (own_thread() == 0) size = min(held + count, top);
+    if (own_thread() == 0) offered = 0;
     __syncthreads();
   }
 };
@@ -132,7 +132,7 @@ struct alignas(16) TopHits {
 template <typename Call>
 __device__ auto on_first_thread(Call call) {
   __shared__ decltype(call()) value;
-  if (threadIdx.x == 0) value = call();
+  if (own_thread() == 0) value = call();
   __syncthreads();
   return value;
 }
@@ -143,13 +143,13 @@ __device__ inline void share_histogram(const BatchJob& job, Meeting& meeting, st
                                        std::uint32_t most, Histogram& histogram) {
   static_assert(Meeting::levels == Histogram::largest + 1, "the bins are the same");
   constexpr unsigned long long most_wait_cycles = 30000;
-  const std::uint32_t own_first = max(least, 1U) + threadIdx.x;
+  const std::uint32_t own_first = max(least, 1U) + own_thread();
   for (std::uint32_t bin = own_first; bin <= most; bin += batch_threads) {
     if (histogram.items[bin] != 0) atomicAdd(meeting.items + bin, histogram.items[bin]);
   }
   __syncthreads();
-  if (threadIdx.x == 0) {
-    __threadfence();
+  if (own_thread() == 0) {
+    fence_blocks();
     const long long start = clock64();
     std::uint32_t blocks = atomicAdd(&meeting.blocks, 1) + 1;
     while (job.all_run_at_once && blocks < job.delivery.ranges &&
@@ -176,24 +176,24 @@ __device__ inline bool gather_hits(const Delivery& delivery, std::uint32_t query
   if (own != 0) {
     const std::uint32_t first =
         on_first_thread([&] { return atomicAdd(&gathering.reserved, own); });
-    for (std::uint32_t i = threadIdx.x; i < own; i += batch_threads)
+    for (std::uint32_t i = own_thread(); i < own; i += batch_threads)
       gathered[first + i] = best.hits()[i];
   }
   __syncthreads();
   const unsigned long long written = on_first_thread([&] {
     best.size = 0;
     // The fences stand for the whole block, by the barriers around them.
-    __threadfence();
+    fence_blocks();
     const unsigned long long added = 1ULL << 32U | own;
     const unsigned long long sum = atomicAdd(&gathering.written, added) + added;
-    __threadfence();
+    fence_blocks();
     return sum;
   });
   if (written >> 32U != delivery.ranges) return false;
-  if (threadIdx.x == 0) gathering = {};
+  if (own_thread() == 0) gathering = {};
   const auto total = static_cast<std::uint32_t>(written);
   for (std::uint32_t first = 0; first < total; first += FreshHits::capacity) {
-    for (std::uint32_t i = first + threadIdx.x; i < min(total, first + FreshHits::capacity);
+    for (std::uint32_t i = first + own_thread(); i < min(total, first + FreshHits::capacity);
          i += batch_threads) {
       const uint4 words = __ldcg(reinterpret_cast<const uint4*>(gathered + i));
       best.offer({Score{words.y} << 32U | words.x, words.z, words.w}, fresh);
@@ -206,7 +206,7 @@ __device__ inline bool gather_hits(const Delivery& delivery, std::uint32_t query
 /// Every thread calls it.
 __device__ inline void write_hits(const Delivery& delivery, std::uint32_t output, TopHits& best) {
   const std::size_t first = std::size_t{output} * delivery.top;
-  for (std::uint32_t rank = threadIdx.x; rank < delivery.top; rank += batch_threads) {
+  for (std::uint32_t rank = own_thread(); rank < delivery.top; rank += batch_threads) {
     const KeyedHit hit = rank < best.size ? best.hits()[rank] : KeyedHit{0, 0, no_hit};
     delivery.entries[first + rank] = hit.index;
     delivery.scores[first + rank] = hit.score;

@@ -100,15 +100,15 @@ __device__ std::uint32_t collect(const BatchJob& job, const Scan& scan, Meeting*
   __syncthreads();
   const TermPlace place = own_place(scan.index, QueryTerms{memory.query}, 0);
   memory.histogram.clear(levels.most());
-  if (threadIdx.x == 0) candidates.offered = candidates.ties = candidates.complete_from = 0;
+  if (own_thread() == 0) candidates.offered = candidates.ties = candidates.complete_from = 0;
   std::uint32_t least = threshold;  // To offer a lower level would be of no use.
   std::uint32_t least_held = 0;
   for (std::uint32_t number = scan.first; number < scan.last; ++number) {
-    const typename Levels::Tile tile(scan.index, number);
+    const typename Levels::Tile tile(scan.index, number, scan.last);
     levels.count(scan.index, tile, place, threshold);
     OwnMasks masks = {};
     find_reaching(scan, tile, levels, threshold, masks);
-    Meeting* const met = number + 1 == scan.last ? meeting : nullptr;
+    Meeting* const met = tile.has_next ? nullptr : meeting;
     const bool looks_ahead = number == scan.first || met != nullptr;
     if (looks_ahead) {
       threshold = raise_ahead(job, scan, tile, levels, met, threshold, masks, memory);
@@ -121,8 +121,7 @@ __device__ std::uint32_t collect(const BatchJob& job, const Scan& scan, Meeting*
       threshold =
           memory.histogram.threshold(threshold, levels.most(), wanted_items(levels, memory));
     least = max(threshold, candidates.complete_from);
-    const bool is_last = number + 1 == scan.last;
-    if (least > least_held && (is_last || candidates.is_filling())) {
+    if (least > least_held && (!tile.has_next || candidates.is_filling())) {
       candidates.drop_below(least);
       least_held = least;
     }

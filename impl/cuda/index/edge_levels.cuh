@@ -43,8 +43,12 @@ struct EdgeLevels {
 
   __device__ static Constants constants(const Aim& aim, const BlockQuery& query) {
     Constants known = {};
-    known.edges_everywhere = count_everywhere(aim.by_edge, QueryEdges{query, aim.buckets});
-    known.terms_everywhere = count_everywhere(aim.index, QueryTerms{query});
+    // Different warps look the two up, at the same time.
+    const std::uint32_t own_edges = own_everywhere(aim.by_edge, QueryEdges{query, aim.buckets});
+    const std::uint32_t own_terms =
+        own_everywhere(aim.index, QueryTerms{query}, nullptr, own_thread());
+    known.edges_everywhere = block_sum(own_edges).total;
+    known.terms_everywhere = block_sum(own_terms).total;
     return known;
   }
 
@@ -66,6 +70,9 @@ struct EdgeLevels {
                         std::uint32_t level) {
     const QueryEdges buckets = {memory.query, aim.buckets};
     const TermPlace edge_place = own_place(aim.by_edge, buckets, 0);
+    const Storage storage = aim.by_edge.storage_of(edge_place);
+    if (storage == Storage::list) prefetch(list_start(aim.by_edge, edge_place, tile.number), 1);
+    if (storage == Storage::rare) prefetch(aim.by_edge.rare + edge_place.begin, edge_place.count);
     terms = count_terms<term_planes>(index, tile, QueryTerms{memory.query}, place, 0,
                                      memory.sources, memory.counters);
     __syncthreads();

@@ -23,19 +23,17 @@ struct Ties {
   std::uint32_t key = ~0U;
 };
 
-/// The sum of `value(place)` over those of the terms that every entry has.
-template <typename Terms, typename Value>
-__device__ std::uint32_t sum_everywhere(const TermIndex& index, const Terms& terms, Value value) {
-  std::uint32_t own = 0;
-  for (std::uint32_t i = threadIdx.x; i < terms.size(); i += batch_threads) {
-    if (index.storage_of(index.places[terms[i]]) == Storage::everywhere) own += value(i);
-  }
-  return block_sum(own).total;
-}
-
+/// This thread's share of the terms that every entry has, or of their weights.
 template <typename Terms>
-__device__ std::uint32_t count_everywhere(const TermIndex& index, const Terms& terms) {
-  return sum_everywhere(index, terms, [](std::uint32_t /*place*/) { return 1U; });
+__device__ std::uint32_t own_everywhere(const TermIndex& index, const Terms& terms,
+                                        const Weight* weights = nullptr,
+                                        std::uint32_t first = own_term()) {
+  std::uint32_t own = 0;
+  for (std::uint32_t i = first; i < terms.size(); i += batch_threads) {
+    if (index.storage_of(index.places[terms[i]]) == Storage::everywhere)
+      own += weights != nullptr ? weights[i] : 1;
+  }
+  return own;
 }
 
 __device__ inline std::uint32_t lowest_bit(std::uint32_t mask) { return mask & (0U - mask); }
@@ -91,7 +89,8 @@ struct Counted {
     return Histogram::bin_of(hit.key);
   }
   __device__ Ties ties(std::uint32_t level) const {
-    const std::uint32_t everywhere = count_everywhere(aim.index, QueryTerms{memory.query});
+    const std::uint32_t everywhere =
+        block_sum(own_everywhere(aim.index, QueryTerms{memory.query})).total;
     const std::uint32_t terms = max(level, everywhere);
     if (terms >= Histogram::largest) return {level};
     return {terms, score_ceiling(aim.index, memory.query, terms, everywhere), terms};

@@ -42,7 +42,7 @@ __device__ inline bool open_groups(const ItemRows& rows, const Aim& aim, std::ui
   LevelledCandidates& candidates = memory.candidates;
   std::uint32_t* const numbers = memory.rescoring.work.starts;
   const std::uint32_t count = candidates.size();
-  for (std::uint32_t i = threadIdx.x; i < count; i += batch_threads)
+  for (std::uint32_t i = own_thread(); i < count; i += batch_threads)
     numbers[i] = candidates.entries[i];
   candidates.empty();
   for (std::uint32_t first = warp_in_block(); first < count; first += batch_threads) {

@@ -26,11 +26,11 @@ struct Sums {
   /// The sums leave out the terms that every item has.
   __device__ static Constants constants(const Aim& aim, const BlockQuery& query) {
     Constants known = {};
-    known.terms_everywhere = count_everywhere(aim.index, QueryTerms{query});
+    known.terms_everywhere = block_sum(own_everywhere(aim.index, QueryTerms{query})).total;
     known.weight_everywhere =
-        sum_everywhere(aim.index, QueryTerms{query}, [&](auto i) { return query.weights[i]; });
+        block_sum(own_everywhere(aim.index, QueryTerms{query}, query.weights)).total;
     std::uint32_t own = 0;
-    for (std::uint32_t i = threadIdx.x; i < query.term_count; i += batch_threads)
+    for (std::uint32_t i = own_thread(); i < query.term_count; i += batch_threads)
       own += query.weights[i];
     known.weight = block_sum(own).total;
     while ((known.weight * max_impact >> known.shift) + query.term_count > 0xFFFFU) ++known.shift;
@@ -56,7 +56,7 @@ struct Sums {
   __device__ void add_columns(const TermIndex& index, std::uint32_t columns) const {
     const TermSources& sources = memory.sources;
     const uint4* const own =
-        reinterpret_cast<const uint4*>(index.bitmaps) + std::size_t{threadIdx.x} * own_words;
+        reinterpret_cast<const uint4*>(index.bitmaps) + std::size_t{own_thread()} * own_words;
     std::uint32_t pairs[own_words * 8] = {};
 #pragma unroll 2
     for (std::uint32_t i = 0; i < columns; ++i) {
@@ -76,7 +76,7 @@ struct Sums {
     }
 #pragma unroll
     for (unsigned row = 0; row < 2 * own_words; ++row) {
-      uint4& sums = memory.counters.sums[row][threadIdx.x];
+      uint4& sums = memory.counters.sums[row][own_thread()];
       const uint4 old = sums;
       const std::uint32_t* const added = pairs + std::size_t{row} * 4;
       sums = {old.x + added[0], old.y + added[1], old.z + added[2], old.w + added[3]};
@@ -88,17 +88,14 @@ struct Sums {
     const BlockQuery& query = memory.query;
     TermSources& sources = memory.sources;
 #pragma unroll
-    for (auto& row : memory.counters.sums) row[threadIdx.x] = uint4{};
+    for (auto& row : memory.counters.sums) row[own_thread()] = uint4{};
     for (std::uint32_t first = 0;;) {
-      const Weight weight = place.count != 0 ? query.weights[first + threadIdx.x] : 0;
+      const Weight weight = place.count != 0 ? query.weights[first + own_term()] : 0;
       sources.add(index, tile, place, weight);
       __syncthreads();
-      if (index.storage_of(place) == Storage::rare) {
-        for_each_rare(index, place, tile.first, tile.entries,
-                      [&](std::uint32_t entry, std::uint32_t slot) {
-                        add(Posting::of_sum(entry), product(weight, index.rare_impacts[slot]));
-                      });
-      }
+      follow_own_term(index, tile, place, [&](std::uint32_t entry, std::uint32_t slot) {
+        add(Posting::of_sum(entry), product(weight, index.rare_impacts[slot]));
+      });
       for_each_listed(
           index, sources,
           [&](std::uint32_t pack, std::uint32_t list) {
@@ -112,7 +109,7 @@ struct Sums {
           });
       const std::uint32_t columns = sources.bitmaps;
       __syncthreads();
-      if (threadIdx.x == 0) sources.reset();
+      if (own_thread() == 0) sources.reset();
       if (tile.has_own_entries() && columns != 0) add_columns(index, columns);
       first += ByteCounters::most_terms;
       if (first >= query.term_count) return;
@@ -142,14 +139,14 @@ struct Sums {
     }
   };
   __device__ Word sums_of(unsigned word) const {
-    const uint4 a = memory.counters.sums[std::size_t{word} * 2][threadIdx.x];
-    const uint4 b = memory.counters.sums[word * 2 + 1][threadIdx.x];
+    const uint4 a = memory.counters.sums[std::size_t{word} * 2][own_thread()];
+    const uint4 b = memory.counters.sums[word * 2 + 1][own_thread()];
     return {{a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w}};
   }
   /// That of the first entry in the mask.
   __device__ std::uint32_t sum_of(unsigned word, std::uint32_t mask) const {
     const unsigned entry = __ffs(static_cast<int>(mask)) - 1;
-    const uint4& row = memory.counters.sums[word * 2 + entry / 8][threadIdx.x];
+    const uint4& row = memory.counters.sums[word * 2 + entry / 8][own_thread()];
     return reinterpret_cast<const std::uint32_t*>(&row)[entry % 8 / 2] >> entry % 2 * 16 & 0xFFFFU;
   }
 

@@ -45,16 +45,18 @@ struct TileOf {
   std::uint32_t number;
   std::uint32_t first;  ///< Its first entry.
   std::uint32_t entries;
+  bool has_next;  ///< Among the block's tiles, which end before `last`.
 
-  __device__ TileOf(const TermIndex& index, std::uint32_t tile)
+  __device__ TileOf(const TermIndex& index, std::uint32_t tile, std::uint32_t last)
       : number(tile),
         first(tile * index.tile_entries()),
-        entries(min(index.tile_entries(), index.entries - first)) {}
+        entries(min(index.tile_entries(), index.entries - first)),
+        has_next(tile + 1 < last) {}
 
-  __device__ bool has_own_entries() const { return threadIdx.x * own_words * Width < entries; }
+  __device__ bool has_own_entries() const { return own_thread() * own_words * Width < entries; }
   /// The first entry of one of this thread's words.
   __device__ std::uint32_t first_of(unsigned word) const {
-    return first + (threadIdx.x * own_words + word) * Width;
+    return first + (own_thread() * own_words + word) * Width;
   }
   /// The mask of the entries of that word that come before `end`.
   __device__ std::uint32_t before(unsigned word, std::uint32_t end) const {
@@ -101,12 +103,14 @@ struct ByteCounters {
   /// Entry i has byte i / 8 of row i % 8, which is the byte that its posting names.
   __device__ void add(std::uint32_t posting, std::uint32_t amount) {
     auto* const word = reinterpret_cast<Byte*>(rows) + (posting & ~3U);
-    atomicAdd(reinterpret_cast<std::uint32_t*>(word), __funnelshift_l(0, amount, posting * 8));
+    // One instruction moves the amount to the byte that the lowest two bits name.
+    asm("prmt.b32.b4e %0, %0, 0, %1;" : "+r"(amount) : "r"(posting));
+    atomicAdd(reinterpret_cast<std::uint32_t*>(word), amount);
   }
 
   __device__ void clear_own() {
 #pragma unroll
-    for (auto& row : rows) row[threadIdx.x] = {};
+    for (auto& row : rows) row[own_thread()] = {};
   }
 
   /// Drops the words in which no byte reaches `least`. That is quicker than slicing them.
@@ -115,7 +119,7 @@ struct ByteCounters {
     BitPlanes<8> words[own_words];
 #pragma unroll
     for (unsigned i = 0; i < 8; ++i) {
-      const OwnWords row = rows[i][threadIdx.x];
+      const OwnWords row = rows[i][own_thread()];
 #pragma unroll
       for (unsigned w = 0; w < own_words; ++w) words[w].plane[i] = row.word[w];
     }
@@ -137,6 +141,21 @@ struct ByteCounters {
   }
 };
 static_assert(sizeof(ByteCounters) == Posting::range, "every posting names a counter");
+
+/// Where a list's postings for a tile start, or those of the last tile end.
+__device__ inline const std::uint32_t* list_start(const TermIndex& index, TermPlace list,
+                                                  std::uint32_t tile) {
+  return index.starts_of(list.begin) + min(tile * index.segments_per_tile, index.segments);
+}
+
+/// Starts to load a list's part of a tile. That also leaves its bounds in the level 1 cache.
+__device__ inline void prefetch_list(const TermIndex& index, TermPlace list, std::uint32_t tile) {
+  constexpr std::uint32_t most_postings = 256;
+  constexpr std::uint32_t rest_of_line = 63;
+  const std::uint32_t first = __ldg(list_start(index, list, tile));
+  const std::uint32_t last = __ldg(list_start(index, list, tile + 1));
+  prefetch(index.postings + first + rest_of_line, min(last - first, most_postings));
+}
 
 /// Where one tile keeps the query's terms. The lists are numbered through in packs of postings, so
 /// that threads share them evenly, however uneven their lengths.
@@ -162,6 +181,7 @@ struct TermSources {
   template <typename Tile>
   __device__ void add(const TermIndex& index, const Tile& tile, TermPlace place,
                       Weight weight = 0) {
+    if (place.count == 0) return;
     const Storage storage = index.storage_of(place);
     if (storage == Storage::everywhere) atomicAdd(&everywhere, 1);
     if (storage == Storage::bitmap) {
@@ -171,21 +191,14 @@ struct TermSources {
       if (weight != 0) bitmap_weights[bitmap] = weight;
     }
     if (storage != Storage::list) return;
-    const std::uint32_t* const starts = index.starts_of(place.begin);
-    const std::uint32_t segment = tile.number * index.segments_per_tile;
-    const std::uint32_t first = __ldg(starts + segment);
-    const std::uint32_t last =
-        __ldg(starts + min(segment + index.segments_per_tile, index.segments));
+    const std::uint32_t first = __ldg(list_start(index, place, tile.number));
+    const std::uint32_t last = __ldg(list_start(index, place, tile.number + 1));
     if (first == last) return;
     const std::uint32_t packs = (last - 1) / TermIndex::pack - first / TermIndex::pack + 1;
     const std::uint32_t before = atomicAdd(&lists_and_packs, one_list + packs);
     first_packs[before / one_list] = before % one_list;
     postings[before / one_list] = uint2{first, last};
     if (weight != 0) list_weights[before / one_list] = weight;
-    // The next tile's postings follow, and are about as many.
-    constexpr std::uint32_t most_prefetched = 256;
-    constexpr std::uint32_t rest_of_line = 63;
-    prefetch(index.postings + last + rest_of_line, min(last - first, most_prefetched));
   }
 };
 
@@ -197,7 +210,7 @@ __device__ void for_each_listed(const TermIndex& index, const TermSources& sourc
   constexpr unsigned loads_at_once = 2;
   const std::uint32_t lists = sources.lists_and_packs / TermSources::one_list;
   const std::uint32_t end = sources.lists_and_packs % TermSources::one_list;
-  for (std::uint32_t first = threadIdx.x; first < end; first += loads_at_once * batch_threads) {
+  for (std::uint32_t first = own_thread(); first < end; first += loads_at_once * batch_threads) {
     uint4 loaded[loads_at_once];
     decltype(load(0, 0)) extras[loads_at_once];
     uint2 ranges[loads_at_once];
@@ -248,18 +261,32 @@ __device__ void add_eight_bitmaps(const OwnWords* own, const TermSources& source
 template <unsigned Planes>
 __device__ void count_bitmaps(const TermIndex& index, const TermSources& sources,
                               std::uint32_t bitmaps, OwnCounts<Planes>& counts) {
-  const OwnWords* const own = reinterpret_cast<const OwnWords*>(index.bitmaps) + threadIdx.x;
+  const OwnWords* const own = reinterpret_cast<const OwnWords*>(index.bitmaps) + own_thread();
   std::uint32_t i = 0;
 #pragma unroll 1
   for (; i + 8 <= bitmaps; i += 8) add_eight_bitmaps(own, sources, i, 8, counts);
   if (i < bitmaps) add_eight_bitmaps(own, sources, i, bitmaps - i, counts);
 }
 
+/// The last threads look the terms up, since they get the fewest postings and entries.
+__device__ inline unsigned own_term() { return batch_threads - 1 - own_thread(); }
+
 /// The place of the term that this thread looks up, among those from `first` on.
 template <typename Terms>
 __device__ TermPlace own_place(const TermIndex& index, const Terms& terms, std::uint32_t first) {
-  const bool has_one = threadIdx.x < ByteCounters::most_terms && first + threadIdx.x < terms.size();
-  return has_one ? index.places[terms[first + threadIdx.x]] : TermPlace{};
+  const bool has_one = own_term() < ByteCounters::most_terms && first + own_term() < terms.size();
+  return has_one ? index.places[terms[first + own_term()]] : TermPlace{};
+}
+
+/// Calls `visit` as for_each_rare() does if this thread's term is rare, and otherwise prepares the
+/// next tile.
+template <typename Tile, typename Visit>
+__device__ void follow_own_term(const TermIndex& index, const Tile& tile, TermPlace place,
+                                Visit visit) {
+  if (place.count == 0) return;
+  const Storage storage = index.storage_of(place);
+  if (storage == Storage::list && tile.has_next) prefetch_list(index, place, tile.number + 1);
+  if (storage == Storage::rare) for_each_rare(index, place, tile.first, tile.entries, visit);
 }
 
 /// It may drop words whose counts are below `least`. Every thread calls it, with `sources` reset,
@@ -276,12 +303,9 @@ __device__ OwnCounts<Planes> count_terms(const TermIndex& index, const TileRange
     sources.add(index, tile, place);
     counters.clear_own();
     __syncthreads();
-    if (index.storage_of(place) == Storage::rare) {
-      for_each_rare(index, place, tile.first, tile.entries,
-                    [&](std::uint32_t entry, std::uint32_t /*place*/) {
-                      counters.add(Posting::of(entry), 1);
-                    });
-    }
+    follow_own_term(index, tile, place, [&](std::uint32_t entry, std::uint32_t /*place*/) {
+      counters.add(Posting::of(entry), 1);
+    });
     for_each_listed(
         index, sources, [](auto... /*pack*/) { return false; },
         [&](bool /*extra*/, std::uint32_t posting, std::uint32_t wanted, unsigned /*place*/) {
@@ -290,7 +314,7 @@ __device__ OwnCounts<Planes> count_terms(const TermIndex& index, const TileRange
     const std::uint32_t bitmaps = sources.bitmaps;
     counts.everywhere += sources.everywhere;
     __syncthreads();
-    if (threadIdx.x == 0) sources.reset();
+    if (own_thread() == 0) sources.reset();
     counters.add_to(counts, one_round ? static_cast<int>(least - counts.everywhere - bitmaps) : 0);
     if (tile.has_own_entries() && !counts.is_void()) count_bitmaps(index, sources, bitmaps, counts);
     if (one_round || first >= terms.size()) return counts;

@@ -31,6 +31,13 @@ constexpr unsigned all_lanes = 0xFFFFFFFF;
 __device__ inline unsigned lane() { return threadIdx.x % warp_size; }
 __device__ inline unsigned warp_in_block() { return threadIdx.x / warp_size; }
 __device__ inline unsigned warps_in_block() { return blockDim.x / warp_size; }
+/// threadIdx.x, for a kernel that is short of registers. The compiler cannot work out what depends
+/// on this ahead of a loop, only to spill it.
+__device__ inline unsigned own_thread() {
+  unsigned thread = 0;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+  return thread;
+}
 __device__ inline std::size_t thread_in_grid() {
   return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
 }
@@ -95,6 +102,15 @@ __device__ inline BlockSum block_sum(std::uint32_t value) {
   const std::uint32_t theirs = lane() < warps_in_block() ? warp_totals[lane()] : 0;
   __syncthreads();
   return {warp_sum(lane() < warp_in_block() ? theirs : 0) + running - value, warp_sum(theirs)};
+}
+
+/// Orders what a block hands to another. It is quicker than __threadfence(), which promises more.
+__device__ inline void fence_blocks() {
+#if GRAPHCODE_INTRINSICS >= 700
+  asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#else
+  __threadfence();
+#endif
 }
 
 /// For a word that another block or the host writes, or reads, while the kernel runs.

@@ -48,7 +48,7 @@ class Turns {
   BriefMutex mutex_;
   const bool joins_;
   bool is_busy_ = false;
-  std::vector<Request*> queue_;  ///< The oldest first. A request stays until it is answered.
+  std::vector<Request*> queue_;     ///< The oldest first. A request stays until it is answered.
   std::size_t missed_callers_ = 0;  ///< Those of the last turn who have not come back.
   std::condition_variable_any turn_ended_;
 
