@@ -57,7 +57,7 @@ std::shared_ptr<const WeightedTerms> IndexLayout::weighted_terms(
 }
 
 void IndexLayout::check_file() const {
-  if (is_mapped_) check_mapping_at(parts_.terms.records.data());
+  if (is_mapped_) MappingWatch(parts_.terms.records.data()).check();
 }
 
 std::uint64_t IndexLayout::bytes() const {

@@ -111,8 +111,10 @@ TEST_F(General, SubsetsAndThresholds) {
 TEST_F(General, SubsetsOfGroupedItems) {
   Seeded seeded(12);
   Graphs items = seeded.texts(200000, 5, 20000);
-  // Groups are built only for items that have several common terms.
-  for (std::size_t i = 0; i < items.size(); i += 2) items[i] = seeded.text(20, 40);
+  // Groups are built only where most items are short, and have several common terms.
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i % 4 != 0) items[i] = i % 25 == 0 ? seeded.text(60, 300) : seeded.text(10, 60);
+  }
   prepare(items, 20000);
   ASSERT_NE(cuda::TopIndex(collection, {32768}).view().by_group.entries, 0U);
   FilterSpec spec = one_in(2, seeded);

@@ -13,7 +13,6 @@
 #include "io/signals.hpp"
 
 namespace graphcode {
-namespace {
 
 struct MappingRecord {
   std::string_view bytes;
@@ -37,6 +36,8 @@ struct MappingRecord {
            mapped_head != std::string_view(head.data(), mapped_head.size());
   }
 };
+
+namespace {
 
 // NOLINTBEGIN(*-avoid-non-const-global-variables): a signal handler can reach nothing else.
 SignalSafeList<MappingRecord> mapping_records;
@@ -94,16 +95,15 @@ MappedFile map_file(const std::string& path) {
   return {mapping->bytes(), mapping};
 }
 
-void check_mapping_at(const void* address) {
-  const MappingRecord* found = nullptr;
-  {
-    const std::lock_guard lock(mapping_mutex);
-    mapping_records.for_each([&](const MappingRecord& record) {
-      if (record.holds(address)) found = &record;
-    });
-  }
-  // The caller holds this mapping, so its record stays.
-  if (found != nullptr && found->has_changed()) throw InputError(found->message.data());
+MappingWatch::MappingWatch(const void* address) {
+  const std::lock_guard lock(mapping_mutex);
+  mapping_records.for_each([&](const MappingRecord& record) {
+    if (record.holds(address)) record_ = &record;
+  });
+}
+
+void MappingWatch::check() const {
+  if (record_ != nullptr && record_->has_changed()) throw InputError(record_->message.data());
 }
 
 const char* changed_mapping_message() {

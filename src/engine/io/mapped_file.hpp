@@ -16,8 +16,20 @@ struct MappedFile {
 /// Maps a whole file for reading. Throws InputError, also for an empty file.
 MappedFile map_file(const std::string& path);
 
-/// Throws InputError if `address` lies in a mapped file that has been written to since.
-void check_mapping_at(const void* address);
+struct MappingRecord;
+
+/// Watches the mapped file that an address lies in, if there is one. The mapping must outlive it.
+class MappingWatch {
+ public:
+  MappingWatch() = default;
+  explicit MappingWatch(const void* address);
+
+  /// Throws InputError if the file has been written to since it was mapped. It takes no lock.
+  void check() const;
+
+ private:
+  const MappingRecord* record_ = nullptr;
+};
 
 /// The message for any mapped file that has been written to, or null. Safe in a signal handler.
 const char* changed_mapping_message();

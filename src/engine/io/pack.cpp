@@ -225,7 +225,7 @@ Dataset load_pack(const std::string& path) {
   try {
     dataset = open_pack(file.bytes, file.owner);
   } catch (const InputError& error) {
-    check_mapping_at(file.bytes.data());
+    MappingWatch(file.bytes.data()).check();
     throw file_error(path, error.what());
   }
   check_unchanged(dataset.collection);
@@ -238,9 +238,11 @@ Dataset load_pack(const std::string& path) {
 }
 
 // Whatever borrows items from a pack also borrows its vocabulary.
-void check_unchanged(const Collection& collection) {
-  check_mapping_at(collection.vocabulary().offsets.data());
+MappingWatch watch_pack(const Collection& collection) {
+  return MappingWatch(collection.vocabulary().offsets.data());
 }
+
+void check_unchanged(const Collection& collection) { watch_pack(collection).check(); }
 
 void write_pack(const Dataset& dataset, const std::function<void(std::string_view)>& write,
                 const ProgressCallback& progress) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "graphcode/dataset.hpp"
+#include "io/mapped_file.hpp"
 
 namespace graphcode {
 
@@ -18,6 +19,9 @@ Dataset load_pack(const std::string& path);
 
 /// The same for bytes, aligned to 8, that `owner` keeps alive. The error does not name a file.
 Dataset open_pack(std::string_view bytes, std::shared_ptr<const void> owner);
+
+/// For a caller who would otherwise call check_unchanged() often, and from many threads.
+MappingWatch watch_pack(const Collection& collection);
 
 /// Hands over the file's bytes, piece by piece.
 void write_pack(const Dataset& dataset, const std::function<void(std::string_view)>& write,

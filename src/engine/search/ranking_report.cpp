@@ -285,7 +285,7 @@ void NeighbourTable::format(std::size_t item, const Ranking& ranking, std::strin
 }
 
 void NeighbourTable::add(std::size_t first, const Rankings& rankings) {
-  check_mapping_at(names_.bytes.data());
+  MappingWatch(names_.bytes.data()).check();
   const auto format_items = [&](std::size_t from, std::size_t to, std::string& text) {
     for (std::size_t i = from; i < to; ++i) format(first + i, rankings[i], text);
   };

@@ -6,19 +6,17 @@
 #include <array>
 #include <chrono>
 #include <future>
-#include <mutex>
-#include <thread>
 #include <tuple>
 #include <utility>
 
 #include "core/order.hpp"
 #include "core/parallel.hpp"
-#include "core/spin.hpp"
-#include "graphcode/dataset.hpp"
 #include "graphcode/errors.hpp"
+#include "io/pack.hpp"
 #include "search/pace.hpp"
 #include "search/queries.hpp"
 #include "search/settings.hpp"
+#include "search/shelf.hpp"
 
 namespace graphcode {
 namespace {
@@ -29,7 +27,6 @@ constexpr std::size_t queries_per_task = 2048;
 /// What one caller at a time works with. It is kept between calls, because memory is slow to pin.
 struct Caller {
   std::unique_ptr<Workspace> workspace;
-  std::thread::id last_thread;
   Rankings single = {};
   std::vector<Query> batch = {};
   std::array<Rankings, 2> found = {};  ///< A sink reads one while the other is being filled.
@@ -48,12 +45,13 @@ struct Caller {
 
 struct Searcher::State {
   Collection items;
+  MappingWatch pack;
   CollectionView all;
   mutable ItemLengths lengths{&all};  ///< For the impacts, which the variant then shares.
   Order rank_by;
   search::Chosen chosen;
-  BriefMutex lending;
-  std::vector<std::unique_ptr<Caller>> idle;  ///< As many as have ever searched at once.
+  /// After an exception a workspace may be in any state, and is not put back.
+  search::Shelf<Caller> idle;
 
   /// `params`, with the searcher's order if they state none.
   SearchParams checked(SearchParams params) const {
@@ -77,34 +75,18 @@ struct Searcher::State {
     return item;
   }
 
-  /// A thread gets the workspace that it had last, which is likely to be in its core's cache.
   std::unique_ptr<Caller> borrow() {
-    const std::thread::id thread = std::this_thread::get_id();
-    std::unique_lock lock(lending);
-    if (idle.empty()) {
-      lock.unlock();
-      return std::make_unique<Caller>(Caller{chosen.variant->make_workspace(), thread});
-    }
-    const auto is_own = [&](const auto& caller) { return caller->last_thread == thread; };
-    std::iter_swap(std::find_if(idle.begin(), idle.end() - 1, is_own), idle.end() - 1);
-    std::unique_ptr<Caller> caller = std::move(idle.back());
-    idle.pop_back();
-    caller->last_thread = thread;
-    return caller;
-  }
-
-  /// After an exception a workspace may be in any state, and is not given back.
-  void give_back(std::unique_ptr<Caller> caller) {
-    const std::lock_guard lock(lending);
-    idle.push_back(std::move(caller));
+    std::unique_ptr<Caller> caller = idle.take();
+    return caller ? std::move(caller)
+                  : std::make_unique<Caller>(Caller{chosen.variant->make_workspace()});
   }
 
   /// A pack that was overwritten meanwhile voids the answer.
   void search(Caller& caller, Span<const Query> queries, const SearchParams& params, Rankings& out,
               PhaseTimes* phases = nullptr) const {
-    check_unchanged(items);
+    pack.check();
     caller.workspace->search(queries, params, out, phases);
-    check_unchanged(items);
+    pack.check();
   }
 
   void search_each(const search::QueryList& queries, const SearchParams& params,
@@ -144,7 +126,7 @@ void Searcher::State::search_each(const search::QueryList& queries, const Search
     if (progress) progress(first, queries.size());
     if (first < queries.size()) queries.check_sources();
   }
-  give_back(std::move(caller));
+  idle.put(std::move(caller));
 }
 
 void SearcherOptions::check(const Registry& variants) const {
@@ -154,7 +136,8 @@ void SearcherOptions::check(const Registry& variants) const {
 Searcher::Searcher(Collection items, const SearcherOptions& options, const Registry& variants)
     : state_(std::make_shared<State>()) {
   state_->items = std::move(items);
-  check_unchanged(state_->items);
+  state_->pack = watch_pack(state_->items);
+  state_->pack.check();
   search::Settings settings = search::settings_of(options);
   state_->all = state_->items;
   state_->rank_by = options.rank_by.is_stated() ? options.rank_by : Order(RankBy::similarity);
@@ -183,7 +166,7 @@ std::vector<Hit> Searcher::search(const Query& query, const SearchParams& params
   std::unique_ptr<Caller> caller = state_->borrow();
   state_->search(*caller, {&query, 1}, asked, caller->single);
   std::vector<Hit> hits = caller->single[0].hits();
-  state_->give_back(std::move(caller));
+  state_->idle.put(std::move(caller));
   return hits;
 }
 
@@ -195,7 +178,7 @@ void Searcher::search(Span<const Query> queries, const SearchParams& params, Ran
   });
   std::unique_ptr<Caller> caller = state_->borrow();
   state_->search(*caller, queries, asked, out, phases);
-  state_->give_back(std::move(caller));
+  state_->idle.put(std::move(caller));
 }
 
 void Searcher::search_each(CollectionView queries, const SearchParams& params,
