@@ -230,7 +230,7 @@ def surface(folder):
         usual = point("cuda/index", 1000, each, batch=batch, **asked)
         points.append(odd.get((asked["top"], batch), usual))
         points += [point("sequential/index", 1000, 2e-4, batch=batch, **asked)] * (batch < 8)
-    for asked in questions[:3]:
+    for asked in questions[:2]:
         points.append(point("python/scipy", 1000, 1e-2, **asked))
         points.append(point("cuda/cusparse", 1000, 1e-3, **asked))
         points.append(point("python/torch", 1000, 1e-4, batch=16, uses_gpu=True, **asked))

@@ -162,6 +162,7 @@ def test_the_surface_sets_each_cell_beside_the_best_peer_on_its_device(tmp_path,
     normalised = "top 10, in the normalised order"
     assert peer("cuda/index", "top 100", 8) == ("cuda/cusparse", "top 100", 1e-3)
     assert peer("cuda/index", "top 100", 64) == ("python/torch", "top 100", 1e-4)
+    assert peer("cuda/index", "top 1000", 64) == ("python/torch", "top 100", 1e-4)
     assert peer("cuda/index", normalised, 1) == ("cuda/cusparse", normalised, 5e-4)
     assert peer("cuda/index", normalised, 16) == ("python/torch", "top 10", 1e-4)
     assert peer("sequential/index", "top 10", 4) == ("python/scipy", "top 10", 1e-2)

@@ -231,7 +231,10 @@ void BatchSearch::start(Call& call, Share& share, const BatchPace& pace, Launch&
   const std::size_t queries = careful ? launch.queries.size() : call.queries.size();
   const bool use_groups = !careful && call.may_use_groups() &&
                           loaded.blocks_at_once / queries < routing::least_blocks_without_groups;
-  const std::size_t blocks_per_query = loaded.blocks_at_once * routing::waves_of_ranges / queries;
+  const std::size_t room_for_ranges = loaded.blocks_at_once * routing::waves_of_ranges;
+  // Undivided, the longest query of such a batch would end long after the others.
+  const std::size_t blocks_per_query =
+      queries <= room_for_ranges ? std::max<std::size_t>(room_for_ranges / queries, 2) : 1;
   const auto ranges = static_cast<std::uint32_t>(
       use_groups
           ? 1

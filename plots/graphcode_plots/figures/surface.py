@@ -78,14 +78,25 @@ def _seconds(point: Point) -> float:
     return point.time.value if point.time else math.inf
 
 
+def _hits(point: Point) -> float:
+    return math.inf if point.workload.top == "all" else int(point.workload.top)
+
+
 def _best_peer(point: Point, peers: Sequence[Point]) -> Point | None:
-    """A peer may divide a batch. Its plain search stands in for another order or a filter, since
-    it would else be charged with the whole ranking that the harness picks those from.
+    """A peer may divide a batch, or give fewer hits. Its plain search stands in for another order
+    or a filter, since it would else be charged with the whole ranking that those are picked from.
     """
-    asked = _question(point)
+    asked = _question(point)._replace(top="")
     questions = asked, asked._replace(rank_by="similarity", filter="")
-    rivals = (p for p in peers if p.uses_gpu == point.uses_gpu and p.batch <= point.batch)
-    return min((p for p in rivals if _question(p) in questions), key=_seconds, default=None)
+    rivals = [
+        peer
+        for peer in peers
+        if peer.uses_gpu == point.uses_gpu
+        and peer.batch <= point.batch
+        and _hits(peer) <= _hits(point)
+        and _question(peer)._replace(top="") in questions
+    ]
+    return min(rivals, key=lambda peer: (_seconds(peer), -_hits(peer)), default=None)
 
 
 def _decade(point: Point) -> int:
@@ -149,8 +160,8 @@ def _chart(run: Run, surfaces: Sequence[Sequence[Point]], peers: Sequence[Point]
     used = list(dict.fromkeys(filter(None, best.values())))
     notes = [
         "Below each time is the lead over the best peer on the same device, and a frame marks "
-        "a cell that the peer wins. A peer counts with its best batch size up to the cell's, and "
-        "with its unfiltered search in the default order where that is quicker."
+        "a cell that the peer wins. A peer counts with its best batch size and top up to the "
+        "cell's, and with its unfiltered search in the default order where that is quicker."
     ] * bool(used)
     notes += ["A cross is a point without a time."] * any(not point.time for point in shown)
     notes += [_steepest_rise(labels.label(series[0]), series) for series in surfaces]
