@@ -7,7 +7,8 @@ dataset:
 top: 10
 variants:
   # These limits leave six samples, and so give the speedups an interval.
-  - {name: [sequential/thesis, openmp/thesis], time_limit: 240}
+  - {name: sequential/thesis, time_limit: 240}
+  - {name: openmp/thesis, time_limit: 120}
   - {name: cuda/naive, sort: merge}  # Like the thesis's sort, it only compares.
   - {name: [sequential/index, openmp/index, cuda/index]}
   - {name: [cuda/cusparse, python/torch]}

@@ -11,7 +11,8 @@ variants:
   - name: cuda/index
     filter: &filters [{share: 0.5}, {share: 0.01}, {share: 0.0001}, {min_similarity: 0.5}]
   # A peer's top 10 stands in for the harder questions.
-  - {name: [cuda/cusparse, python/torch], batch: [1, 2, 4, 8, 16, 64, 256], queries: 256}
+  - &peers {name: [cuda/cusparse, python/torch], batch: [1, 2, 4, 8, 16, 64, 256], queries: 256}
+  - {<<: *peers, name: cuda/cusparse, rank_by: weighted}
   - &cpu {name: sequential/index, batch: [1, 16, 256], queries: 256}
   - {<<: *cpu, top: [100, 1000]}
   - {<<: *cpu, rank_by: *orders}

@@ -16,7 +16,7 @@ namespace {
 /// Synchronising the device, as PyTorch does, waits for every kernel of the process. So the
 /// resident kernel must end soon when it is idle, and often even when it is busy. Starting it again
 /// costs one launch.
-constexpr long long idle_microseconds = 100;
+constexpr long long idle_microseconds = 50;
 constexpr long long life_microseconds = 2000;
 
 /// The GPU reads these words while the host writes them.
