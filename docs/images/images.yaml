@@ -33,7 +33,8 @@ figures:
   - {kind: item-order, where: {config: thesis-divergence, max_blocks: 1}}
   - {kind: item-size, where: {config: thesis-dimension*}}
   - {kind: steps, runs: *ladder}
-  - {kind: surface, runs: ../../results/two-cores/*-surface}
+  - {kind: surface, runs: ../../results/h200/*-surface}
+  - {name: surface-core, kind: surface, runs: ../../results/two-cores/*-surface}
 
 tables:
   - name: headline-table
@@ -44,6 +45,13 @@ tables:
       - {name: openmp/thesis, label: "The thesis's algorithm, two cores"}
       - {name: sequential/index, label: "Our index, one core"}
       - {name: openmp/index, label: "Our index, two cores"}
+  - name: weighted-gpu-table
+    runs: ../../results/h200/*-weighted-gmaf
+    where: {query_terms: all}
+    columns: batch
+    unit: us
+    intervals: none
+    variants: [cuda/index, cuda/cusparse]
   - name: dynamic-table
     runs: *dynamic
     where: {items: [20000, 100000, 126236]}

@@ -139,8 +139,8 @@ TEST_F(Resident, AnswersQueriesThatComeAsItEnds) {
     const Graphs query = item_queries(i, 1);
     const std::vector<Hit> expected = reference_ranking(texts(), query[0], 10);
     resident->search(query, 10, rankings, nullptr);
-    // The pauses straddle the idle time of 100 µs.
-    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(50 + i);
+    // The pauses straddle the idle time of 50 µs.
+    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(20 + i);
     rankings.poison();
     while (std::chrono::steady_clock::now() < end) continue;
     resident->search(query, 10, rankings, nullptr);
