@@ -1,6 +1,7 @@
 # The same as thesis-database, on the entries of the GCIDE dictionary.
 # First run: datasets/fetch --method gmaf gcide
 dataset: ../../../datasets/gcide.gcpack
+queries: {fresh: 64}
 top: [10, all]
 variants:
   - {name: python/ladybug, threads: 1}

@@ -1,6 +1,7 @@
 # The thesis's motive: is a graph database too slow? Here it is Ladybug, which is not Neo4j.
 # First run: pip install ladybug. Then: python -m graphcode run thesis/database
 dataset: {generate: wapo, items: 100000, seed: 1}  # shaped like the graphs of --method gmaf
+queries: {fresh: 64}
 top: [10, all]
 variants:
   - {name: python/ladybug, threads: 1}
