@@ -82,7 +82,8 @@ void Turns::search(Workspace& shared, Span<const Query> queries, const SearchPar
   Request own{queries, params, out, phases, joins_ && is_small && phases == nullptr};
   Lock lock(mutex_);
   queue_.push_back(&own);
-  if (missed_callers_ != 0 && --missed_callers_ == 0) are_all_back_ = true;
+  if (missed_callers_ == 1) are_all_back_ = true;
+  if (missed_callers_ != 0) --missed_callers_;
   while (wait_for_turn(own, lock)) {
     take_turn(shared, own, lock);
     if (own.is_over) return;
