@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "impl/cpu/index_routes.hpp"
-#include "io/mapped_file.hpp"
 
 namespace graphcode::cpu {
 
@@ -24,9 +23,9 @@ IndexLayout::IndexLayout(CollectionView items, const Options& options)
   if (options.has("index") && items.size() != 0 && items.size() == items.collection().size()) {
     std::optional<IndexParts> saved =
         read_index(options.text("index"), items.collection(), tiling_);
-    is_mapped_ = saved && (saved->edges || !with_edges);
-    if (is_mapped_) {
+    if (saved && (saved->edges || !with_edges)) {
       parts_ = std::move(*saved);
+      file_ = MappingWatch(parts_.terms.records.data());
       if (parts_.edges) edges_ = &*parts_.edges;
       return;
     }
@@ -54,10 +53,6 @@ std::shared_ptr<const WeightedTerms> IndexLayout::weighted_terms(
         WeightedTerms{impacts, invert_terms(items_, tiling_, impacts.get())});
   }
   return weighted_;
-}
-
-void IndexLayout::check_file() const {
-  if (is_mapped_) MappingWatch(parts_.terms.records.data()).check();
 }
 
 std::uint64_t IndexLayout::bytes() const {

@@ -8,6 +8,7 @@
 #include "graphcode/variant.hpp"
 #include "impl/cpu/index_file.hpp"
 #include "impl/cpu/inverted_index.hpp"
+#include "io/mapped_file.hpp"
 
 namespace graphcode::cpu {
 
@@ -35,16 +36,16 @@ class IndexLayout {
   std::shared_ptr<const WeightedTerms> weighted_terms(
       const std::shared_ptr<const Impacts>& impacts);
 
-  bool is_mapped() const { return is_mapped_; }
+  bool is_mapped() const { return file_.has_file(); }
   /// Throws InputError if the index is mapped from a file that has been overwritten since.
-  void check_file() const;
+  void check_file() const { file_.check(); }
   std::uint64_t bytes() const;
 
  private:
   CollectionView items_;
   Tiling tiling_;
   IndexParts parts_;
-  bool is_mapped_ = false;
+  MappingWatch file_;
   mutable std::mutex building_;
   std::shared_ptr<const WeightedTerms> weighted_;
   std::atomic<const InvertedEdges*> edges_{nullptr};

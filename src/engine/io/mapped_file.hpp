@@ -24,6 +24,7 @@ class MappingWatch {
   MappingWatch() = default;
   explicit MappingWatch(const void* address);
 
+  bool has_file() const { return record_ != nullptr; }
   /// Throws InputError if the file has been written to since it was mapped. It takes no lock.
   void check() const;
 
