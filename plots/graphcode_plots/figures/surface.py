@@ -63,12 +63,16 @@ def _is_swept(series: Sequence[Point]) -> bool:
     return sum(len({p.batch for p in row}) >= _LEAST_BATCHES for row in timed) >= _LEAST_QUESTIONS
 
 
+def _hits(point: Point) -> float:
+    return math.inf if point.workload.top == "all" else int(point.workload.top)
+
+
 def _rows_of(series: Sequence[Point]) -> dict[Workload, dict[int, Point]]:
     """The tops come first, then the other orders, and then the filters."""
 
     def place(point: Point) -> tuple[object, ...]:
-        top, terms, order, kept = point.workload.question
-        return terms, kept, order != "similarity", order, top == "all", len(top), top, point.batch
+        _, terms, order, kept = point.workload.question
+        return terms, kept, order != "similarity", order, _hits(point), point.batch
 
     rows = grouped(sorted(series, key=place), _question)
     return {question: {point.batch: point for point in row} for question, row in rows.items()}
@@ -76,10 +80,6 @@ def _rows_of(series: Sequence[Point]) -> dict[Workload, dict[int, Point]]:
 
 def _seconds(point: Point) -> float:
     return point.time.value if point.time else math.inf
-
-
-def _hits(point: Point) -> float:
-    return math.inf if point.workload.top == "all" else int(point.workload.top)
 
 
 def _best_peer(point: Point, peers: Sequence[Point]) -> Point | None:
