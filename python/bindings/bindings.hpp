@@ -106,6 +106,7 @@ struct VariantFailure : std::runtime_error {
 
 bool is_written_in_python(const std::string& variant);
 
+void bind_filters(nb::module_& module);
 void bind_graph_codes(nb::module_& module);
 void bind_items(nb::module_& module);
 void bind_page(nb::module_& module);

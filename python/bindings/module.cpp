@@ -72,6 +72,7 @@ NB_MODULE(_core, module) {
   bind_items(module);
   bind_graph_codes(module);
   bind_page(module);
+  bind_filters(module);
   bind_searcher(module);
   bind_variants(module);
   const nb::call_guard<WithoutGil> without_gil;

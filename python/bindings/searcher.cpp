@@ -1,4 +1,4 @@
-// Searching. Results cross as one array, because each further one would cost a microsecond.
+// Searching.
 #include "graphcode/searcher.hpp"
 
 #include <nanobind/stl/optional.h>
@@ -9,12 +9,10 @@
 #include <optional>
 #include <unordered_map>
 
-#include "core/arithmetic.hpp"
 #include "core/order_text.hpp"
-#include "core/parallel.hpp"
-#include "graphcode/errors.hpp"
 #include "graphcode/feedback.hpp"
 #include "python/bindings/bindings.hpp"
+#include "python/bindings/hit_table.hpp"
 #include "python/bindings/interrupt.hpp"
 #include "python/bindings/timing.hpp"
 #include "search/combining.hpp"
@@ -23,43 +21,12 @@
 namespace graphcode::python {
 namespace {
 
-using Names = std::vector<std::string>;
 using Clock = std::chrono::steady_clock;
 
 /// A search this short is over before Ctrl-C could matter, so it needs no thread of its own.
 constexpr std::chrono::milliseconds quick_search{20};
 /// A batch may share its work among cores or queries, so that one of them alone takes longer.
 constexpr std::chrono::milliseconds quick_query_in_batch{1};
-
-/// The index and the three counts of each hit, in four planes. The queries follow each other.
-class HitTable {
- public:
-  static constexpr std::size_t planes = 4;
-
-  explicit HitTable(std::size_t hits = 0) : hits_(hits), cells_(new std::int64_t[planes * hits]) {}
-
-  /// Writes them from the column `first` on.
-  template <typename Hits>
-  void write(std::size_t first, const Hits& hits) {
-    for (std::size_t rank = 0; rank < hits.size(); ++rank) {
-      const Hit hit = hits[rank];
-      std::int64_t* const cell = &cells_[first + rank];
-      cell[0] = hit.index;
-      cell[hits_] = terms_of(hit.score);
-      cell[2 * hits_] = edges_of(hit.score);
-      cell[3 * hits_] = types_of(hit.score);
-    }
-  }
-
-  nb::object into_array() && {
-    std::int64_t* const data = cells_.get();
-    return array_of(data, {planes, hits_}, std::move(cells_));
-  }
-
- private:
-  std::size_t hits_;
-  std::unique_ptr<std::int64_t[]> cells_;  // NOLINT(*-avoid-c-arrays): a vector would zero them.
-};
 
 /// What a search asks for. Even a filter that keeps everything makes a batch's rows uneven, so that
 /// the shape of a result follows from the call alone.
@@ -72,99 +39,6 @@ struct Params {
   SearchParams asked;
   bool is_filtered;
 };
-
-/// The hits of many queries, as they come in.
-class Batch {
- public:
-  Batch() = default;
-  /// `queries` are items. Without a filter, each has `width` hits.
-  template <typename Queries>
-  Batch(const Params& params, const Queries& queries, std::size_t width)
-      : sizes_(2 * queries.size()) {
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-      sizes_[i] = static_cast<std::int64_t>(queries[i].terms.size());
-      sizes_[queries.size() + i] = static_cast<std::int64_t>(queries[i].edges.size());
-    }
-    starts_.reserve(queries.size() + 1);
-    if (params.is_filtered) return;
-    width_ = width;
-    table_ = HitTable(queries.size() * width);
-  }
-
-  void add(const Rankings& rankings) {
-    const std::size_t first = starts_.size() - 1;
-    for (std::size_t query = 0; query < rankings.size(); ++query) {
-      const Ranking ranking = rankings[query];
-      starts_.push_back(starts_.back() + static_cast<std::int64_t>(ranking.size()));
-      if (width_ && ranking.size() != *width_)
-        throw WrongRanking("it did not give every query as many hits as were asked for");
-      for (std::size_t rank = 0; !width_ && rank < ranking.size(); ++rank)
-        uneven_.push_back(ranking[rank]);
-    }
-    if (width_.value_or(0) == 0) return;
-    // One thread would take longer to touch the new memory than a GPU takes to search.
-    constexpr std::size_t hits_per_task = 32768;
-    const auto write = [&](std::size_t from, std::size_t to) {
-      for (std::size_t i = from; i < to; ++i) table_.write((first + i) * *width_, rankings[i]);
-    };
-    parallel_ranges(rankings.size(), divide_up(hits_per_task, *width_), write);
-  }
-
-  /// The arguments of the Python class BatchHits.
-  nb::tuple into_arrays() && {
-    if (!width_) {
-      table_ = HitTable(uneven_.size());
-      table_.write(0, uneven_);
-    }
-    const std::int64_t* const starts = starts_.data();
-    const std::int64_t* const sizes = sizes_.data();
-    const std::size_t count = starts_.size();
-    return nb::make_tuple(std::move(table_).into_array(),
-                          array_of(sizes, {2, count - 1}, std::move(sizes_)),
-                          array_of(starts, {count}, std::move(starts_)), width_);
-  }
-
- private:
-  std::optional<std::size_t> width_;
-  HitTable table_;
-  std::vector<Hit> uneven_;          ///< They wait here until their number is known.
-  std::vector<std::int64_t> sizes_;  ///< Each query's number of terms, and then of edges.
-  std::vector<std::int64_t> starts_{0};
-};
-
-void make_filter(Filter* made, const Items& items, const Names& require,
-                 const std::vector<Names>& edges, const Names& exclude,
-                 const std::optional<ArrayIn<std::int64_t, 1>>& among, std::uint32_t min_terms,
-                 double min_similarity, const std::string& wordnet) {
-  FilterSpec spec{require, {}, exclude, {}, min_terms, min_similarity, wordnet};
-  for (const Names& edge : edges)
-    spec.require_edges.push_back({edge.at(0), edge.at(1), edge.at(2)});
-  if (among) spec.among = std::vector<ItemIndex>(among->data(), among->data() + among->size());
-  const WithoutGil released;
-  new (made) Filter(items.collection(), spec);
-}
-
-/// Keeps what both keep.
-Filter both(const Filter& a, const Filter& b, const Items& items) {
-  Filter subset = a.has_subset() ? a : b;
-  if (a.has_subset() && b.has_subset()) {
-    std::vector<ItemIndex> kept = b.among().items();
-    kept.erase(
-        std::remove_if(kept.begin(), kept.end(), [&](ItemIndex item) { return !a.keeps(item); }),
-        kept.end());
-    FilterSpec spec;
-    spec.among = std::move(kept);
-    subset = Filter(items.collection(), spec);
-  }
-  return subset.with_thresholds(std::max(a.min_terms(), b.min_terms()),
-                                std::max(a.min_similarity(), b.min_similarity()));
-}
-
-nb::object subset_of(const Filter& filter) {
-  if (!filter.has_subset()) return nb::none();
-  const auto kept = std::make_shared<const Among>(filter.among());
-  return array_of(kept->items().data(), {kept->items().size()}, kept);
-}
 
 HitTable search_one(const Searcher& searcher, const Collection& source, std::size_t item,
                     const SearchParams& params) {
@@ -284,7 +158,7 @@ class PythonSearcher {
   nb::object knn(const Params& params) {
     const auto work = [searcher = *searcher_, params](const ProgressCallback& progress) {
       const Rankings found = searcher.knn(params.asked, progress);
-      Batch batch(params, searcher.collection(), found.length());
+      Batch batch(params.is_filtered, searcher.collection(), found.length());
       batch.add(found);
       return batch;
     };
@@ -317,7 +191,8 @@ class PythonSearcher {
   template <typename Queries, typename Passed>
   static Batch searched(const Searcher& searcher, const Queries& queries, const Passed& passed,
                         const Params& params, const ProgressCallback& progress) {
-    Batch batch(params, queries, std::min(params.asked.top, searcher.collection().size()));
+    Batch batch(params.is_filtered, queries,
+                std::min(params.asked.top, searcher.collection().size()));
     const auto keep = [&](std::size_t /*first*/, const Rankings& found) { batch.add(found); };
     searcher.search_each(passed, params.asked, keep, progress);
     return batch;
@@ -357,15 +232,6 @@ class PythonSearcher {
 }  // namespace
 
 void bind_searcher(nb::module_& module) {
-  nb::class_<Filter>(module, "Filter")
-      .def("__init__", make_filter)
-      .def("both", both, nb::call_guard<WithoutGil>())
-      .def("subset", subset_of)
-      .def("thresholds",
-           [](const Filter& self) {
-             return nb::make_tuple(self.min_terms(), self.min_similarity());
-           })
-      .def("notes", &Filter::notes);
   nb::class_<Feedback>(module, "Feedback")
       .def(nb::init<std::vector<ItemIndex>, std::vector<ItemIndex>, std::size_t>());
   nb::class_<Params>(module, "Params")
