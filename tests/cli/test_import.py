@@ -282,8 +282,12 @@ def test_a_pack_and_a_folder_hold_the_same(graphcode, imported, tmp_path):
 def test_a_killed_import_leaves_no_output(graphcode_binary, tmp_path):
     (tmp_path / "in.jsonl").write_text(lines_of(dict.fromkeys(range(50000), "owl")))
     command = [graphcode_binary, "import", "in.jsonl", "--out", "out"]
+
+    def has_written():  # Path.glob() would fail on a folder that is renamed meanwhile.
+        return any(name.endswith(".gc") for *_, names in os.walk(tmp_path) for name in names)
+
     with subprocess.Popen(command, cwd=tmp_path) as process:
-        while process.poll() is None and not any(tmp_path.glob("*/*.gc")):
+        while process.poll() is None and not has_written():
             time.sleep(0.005)
         process.kill()
     if process.returncode != -signal.SIGKILL:
